@@ -3,13 +3,16 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: play test check bench pictures
+.PHONY: play test quick check bench pictures
 
 play: $(VENV)/.play
 	@$(BIN)/ratscrew play $(ARGS)
 
 test: $(VENV)/.dev
 	$(BIN)/pytest $(ARGS)
+
+quick: $(VENV)/.dev
+	$(BIN)/pytest --quiet --numprocesses auto -m "not needs and not slow" $(ARGS)
 
 check: $(VENV)/.dev
 	$(BIN)/ruff check .

@@ -12,7 +12,7 @@ from bench import drawing, fairness, footprint, latency, phones, power_cut, thro
 from bench.fairness import BOUNCE_TIME_US
 from bench.phones import percentile
 from bench.plot import plot
-from dashboard.keys import kept_secret
+from dashboard.store.keys import kept_secret
 from engine.bots import LEVELS
 from engine.cards import SEATS
 from engine.messages import TOKEN_FILE

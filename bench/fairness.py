@@ -12,10 +12,10 @@ from engine.events import NEVER, Judged, Press
 from engine.referee import Referee
 from engine.rules import CLASSIC
 from engine.wiring import Button
-from hardware.buttons import HOLD_BACK_US, PinButtons
-from hardware.mock_pins import StampedMockFactory
-from hardware.pinout import DEFAULT_PINOUT
-from ratscrew.presses import Presses
+from hardware.gpio.buttons import HOLD_BACK_US, PinButtons
+from hardware.gpio.mock_pins import StampedMockFactory
+from hardware.gpio.pinout import DEFAULT_PINOUT
+from ratscrew.table.presses import Presses
 
 BOUNCE_TIME_US = 10_000  # the baseline's
 BINS_A_DECADE = 2

@@ -23,7 +23,7 @@ from engine.record import Header, format_line
 from engine.referee import Referee
 from engine.rules import Rules
 from engine.wiring import Button
-from hardware.pinout import DEFAULT_PINOUT
+from hardware.gpio.pinout import DEFAULT_PINOUT
 
 # Every slap is wrong and costs nothing, so that one game gives a thousand lamps.
 RULES = Rules(patterns=(), burn=0, lockout_ms=20, settle_ms=100)

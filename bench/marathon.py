@@ -14,7 +14,7 @@ if __name__ == "__main__":
     time.monotonic_ns = lambda: epoch_ns + (real_ns() - epoch_ns) * SPEED  # before hardware.clock takes it
 
     from bench.subjects import our_table
-    from ratscrew import loop
+    from ratscrew.cabinet import loop
 
     loop.HEARTBEAT_US = 5000
     cabinet = our_table(Path(sys.argv[1]), int(sys.argv[2]), None, [])

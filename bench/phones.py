@@ -16,14 +16,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bench.footprint import free_port
-from dashboard import database, games, nights, players
+from dashboard.store import database, games, nights, players
 from dashboard.tournament import entrants
 from engine.cards import SEATS
 from engine.messages import GAMES_ROUTE, LIVE_ROUTE, Live, Match
 from engine.record import Labels, Record, format_record
 from engine.replay import replay
 from engine.rules import PRESETS
-from ratscrew.rehearsal import play_match
+from ratscrew.headless.rehearsal import play_match
 
 HOST = "127.0.0.1"
 REGULARS = [f"Player {number}" for number in range(1, 501)]

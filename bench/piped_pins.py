@@ -6,7 +6,7 @@ from select import select
 
 from engine.races import Doubt
 from hardware.clock import now_us
-from hardware.mock_pins import StampedMockFactory
+from hardware.gpio.mock_pins import StampedMockFactory
 
 EDGE = struct.Struct("qB?")  # the stamp, the GPIO number, the level
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from engine.cards import SEATS
 from engine.wiring import Button
-from hardware.buttons import HOLD_BACK_US
 from hardware.debounce import BOUNCE_US
+from hardware.gpio.buttons import HOLD_BACK_US
 
 LENGTH_US = 4_000_000
 MAX_GAP_US = 50_000

@@ -19,14 +19,14 @@ from gpiozero.pins.mock import MockFactory
 from bench.fairness import BOUNCE_TIME_US
 from bench.piped_pins import EDGE, PipedFactory
 from engine.wiring import Lamp
-from hardware.buttons import PinButtons
 from hardware.clock import now_us
-from hardware.lamps import PinLamps
-from hardware.pinout import DEFAULT_PINOUT
+from hardware.gpio.buttons import PinButtons
+from hardware.gpio.lamps import PinLamps
+from hardware.gpio.pinout import DEFAULT_PINOUT
 from hardware.screen import Screen
-from ratscrew.cabinet import Cabinet
-from ratscrew.config import Config
-from ratscrew.console import Console
+from ratscrew.cabinet.cabinet import Cabinet
+from ratscrew.cabinet.console import Console
+from ratscrew.config.reading import Config
 from ratscrew.files import read_record
 
 SIZE = (1920, 1080)
@@ -73,7 +73,7 @@ def baseline(data: Path, port: int, deal: Path | None) -> Times:
     """
     import pygame
 
-    from dashboard.server import serve
+    from dashboard.web.server import serve
 
     pins, stop = MockFactory(), Event()
     times: Times = {"lamps": [], "frames": []}

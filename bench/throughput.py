@@ -17,7 +17,7 @@ from engine.cards import SEATS, deal_out, seeded_deck
 from engine.record import Header
 from engine.referee import Referee
 from engine.rules import CLASSIC
-from ratscrew.simulation import Plan, Tally, simulate
+from ratscrew.headless.batches import Experiment, Tally, simulate
 
 
 class Run(NamedTuple):
@@ -63,8 +63,11 @@ def run_simulate(games: int, jobs: int) -> Run:
 
 
 def tally(levels: dict[int, Level], games: int) -> Tally:
-    plan, total = Plan({seat: ("bot", level) for seat, level in levels.items()}, CLASSIC, seed=1), Tally()
-    for batch in simulate(plan, games, os.cpu_count() or 1):
+    experiment, total = (
+        Experiment({seat: ("bot", level) for seat, level in levels.items()}, CLASSIC, seed=1),
+        Tally(),
+    )
+    for batch in simulate(experiment, games, os.cpu_count() or 1):
         total.add(batch)
     return total
 

@@ -19,7 +19,7 @@ def main(data: str, host: str, port: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the table, which may have a game to send
     os.nice(10)
     Thread(target=_end_with_stdin, daemon=True).start()
-    from dashboard.server import serve  # slow, so it waits for the lower priority
+    from dashboard.web.server import serve  # slow, so it waits for the lower priority
 
     try:
         serve(Path(data), host, int(port))

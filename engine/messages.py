@@ -1,7 +1,5 @@
 """What a table and its dashboard say to each other. The table asks, with `Authorization: Bearer TOKEN`."""
 
-from typing import Literal
-
 from msgspec import Struct
 
 from engine.rules import Rules
@@ -10,8 +8,7 @@ from engine.view import View
 LIVE_ROUTE = "/api/table/live"  # POST a `Live` as JSON, on a change and every second; the answer is `Orders`
 GAMES_ROUTE = "/api/table/games"  # POST a finished record. 2xx: it is stored. 400, 413: it never will be.
 TOKEN_FILE = "table-token"  # in the data folder; the dashboard makes it
-
-Phase = Literal["attract", "lobby", "call", "game", "paused", "result", "switches"]
+DEFAULT_PORT = 8052
 
 
 class Match(Struct, frozen=True):
@@ -24,7 +21,7 @@ class Match(Struct, frozen=True):
 class Live(Struct, frozen=True):
     table: str  # its name, the same after a restart
     seats: tuple[int, ...]  # that it has buttons for
-    phase: Phase
+    phase: str  # the name of its mode, or "paused"
     names: dict[int, str] = {}  # of those playing or called, by seat; "Seat 2" or "Easy bot" if nameless
     match: str = ""  # being called or played
     ready: tuple[int, ...] = ()  # in a call, the seats that have slapped in

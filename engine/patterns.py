@@ -1,11 +1,25 @@
-"""What may be slapped. Each test gets the flipped cards, oldest first, and there is at least one."""
+"""What may be slapped. All that the table knows about a pattern is in this file."""
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
+from msgspec import Struct
+
 from engine.cards import RANKS, Card
 
-Pile = Sequence[Card]
+Pile = Sequence[Card]  # the flipped cards, oldest first; there is at least one
+
+
+class Pattern(Struct, frozen=True):
+    shows: Callable[[Pile], bool]
+    words: str
+    sample: str  # a pile that teaches it
+    depth: int  # how many of the top cards it needs
+    bottom: bool = False  # it needs the bottom card too
+
+    def cards(self, pile: Pile) -> list[Card]:
+        """Those that make the pattern, of a pile that shows it."""
+        return [*pile[: self.bottom], *pile[-self.depth :]]
 
 
 def double(pile: Pile) -> bool:
@@ -46,14 +60,21 @@ def _value(card: Card) -> int:
     return RANKS.index(card[0]) + 1
 
 
-PATTERNS: dict[str, Callable[[Pile], bool]] = {
-    test.__name__: test for test in (double, sandwich, top_bottom, tens, marriage, divorce, run, jack)
+PATTERNS = {
+    "double": Pattern(double, "Double", "7S 7H", depth=2),
+    "sandwich": Pattern(sandwich, "Sandwich", "4D 9C 4S", depth=3),
+    "top_bottom": Pattern(top_bottom, "Top and bottom", "8H 2S 8C", depth=1, bottom=True),
+    "tens": Pattern(tens, "Tens", "3C 7D", depth=2),
+    "marriage": Pattern(marriage, "Marriage", "KS QH", depth=2),
+    "divorce": Pattern(divorce, "Divorce", "KD 5C QS", depth=3),
+    "run": Pattern(run, "Run", "3H 4S 5D 6C", depth=4),
+    "jack": Pattern(jack, "Jack", "JS", depth=1),
 }
 
 
 def showing(pile: Pile, patterns: Sequence[str]) -> str | None:
     """The first of `patterns` that the pile shows."""
     for name in patterns:
-        if PATTERNS[name](pile):
+        if PATTERNS[name].shows(pile):
             return name
     return None

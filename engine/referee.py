@@ -30,7 +30,15 @@ _OTHERS = {seat: clockwise(seat)[1:] for seat in SEATS}
 
 
 class Referee:
-    # Keep to 29 attributes: with 30, CPython 3.11 takes a fifth longer over each press.
+    """Between calls, these hold:
+
+    - Every card is in one of `hands`, `pile` and `burned`.
+    - A seat with no cards is in `out`, unless it is the `_challenger`.
+    - `_racing` implies a `_pattern`. While it lasts nobody flips, and `_turn` is only what the lamp shows.
+    - Outside a race, a `_challenger` implies `_chances` above 0, and `_turn` holds cards.
+    - `timer_us` is after `now_us`. Once there are `places`, only beaten slaps are still added.
+    """
+
     def __init__(self, hands: Hands, first: int, rules: Rules) -> None:
         self.rules = rules
         self.hands = {seat: deque(hands[seat]) for seat in sorted(hands)}
@@ -47,7 +55,7 @@ class Referee:
         self._first = first
         self._turn = first
         self._turn_since_us = 0
-        self._flipper = 0
+        self._flipper = 0  # of the latest card; 0 before the first
         self._flipped_us = 0
         self._challenger: int | None = None
         self._chances = 0
@@ -55,7 +63,7 @@ class Referee:
         self._racing = False
         self._race_ends_us = NEVER
         self._settled_us = 0
-        self._free_us = dict.fromkeys(hands, 0)
+        self._free_us = dict.fromkeys(hands, 0)  # when each seat's lockout ends
         self._limit_us = rules.time_limit_s * 1_000_000 if rules.time_limit_s else NEVER
         self._overtime = 0  # how many times the limit has run out
         self._comebacks = Comebacks(rules.slap_back_in)

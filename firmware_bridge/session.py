@@ -48,7 +48,7 @@ class Session:
             elif message != self._hello:
                 fault = RESET
                 break
-        if reports:
+        if reports:  # their arrival ties the board's clock to ours, before any sample is stamped
             self._clock.observe(now_us)
         for report, ticks in reports:
             self._take(report, ticks)
@@ -71,12 +71,14 @@ class Session:
         return data
 
     def _take(self, report: Report, ticks: int) -> None:
+        # How many of its samples we have already. Sequence numbers wrap, so "over half" means a gap.
         seen = (self._next - report.first) % SEQUENCE
         lost = seen >= SEQUENCE // 2
+        # Ask again for what is missing, unless the board has gone back as far as it can.
         self._missing = lost and not (report.first == report.oldest and report.samples)
         if lost and not self._missing:
             seen = 0
-        if seen > len(report.samples):
+        if seen > len(report.samples):  # it is beyond the gap, or older than what we have
             return
         self._silent_us = 0
         self._next = (report.first + len(report.samples)) % SEQUENCE
@@ -87,7 +89,7 @@ class Session:
                 self._doubts.append((since_us, t_us))
                 lost = False
             self._change(t_us, down)
-        if len(report.samples) < FULL_REPORT:
+        if len(report.samples) < FULL_REPORT:  # the heartbeat: no sample is waiting, so its time is complete
             still = ticks - self._changed_ticks >= STILL_US * self._hello.ticks_per_us
             self._clock.advance(ticks, still=still)
 

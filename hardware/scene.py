@@ -4,7 +4,6 @@ from typing import Literal
 
 from msgspec import Struct
 
-from engine.messages import Phase
 from engine.races import Race, Slap
 from engine.rules import CLASSIC, Rules
 from engine.view import View
@@ -29,7 +28,7 @@ class SwitchReading(Struct, frozen=True):
 
 
 class Scene(Struct, frozen=True):
-    phase: Phase
+    phase: str  # the name of the table's mode, or "paused"
     seats: tuple[int, ...]  # that the table has
     players: dict[int, Player] = {}  # in the lobby, the call or the game
     title: str = ""  # the preset's name, or the match's title

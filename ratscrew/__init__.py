@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from engine.errors import RatscrewError
 
 if TYPE_CHECKING:
-    from ratscrew.simulated import SimulatedTable
+    from ratscrew.headless.simulated_table import SimulatedTable
 
 __all__ = ["RatscrewError", "SimulatedTable"]
 
@@ -13,7 +13,7 @@ __all__ = ["RatscrewError", "SimulatedTable"]
 def __getattr__(name: str) -> object:
     # Imported on demand, so that commands such as `replay` do not load the whole table.
     if name == "SimulatedTable":
-        from ratscrew.simulated import SimulatedTable
+        from ratscrew.headless.simulated_table import SimulatedTable
 
         return SimulatedTable
     raise AttributeError(f"module 'ratscrew' has no attribute {name!r}")

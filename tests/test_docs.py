@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import ratscrew
-from ratscrew.config import parse_config
+from ratscrew.config.reading import parse_config
 from tools.diagrams import diagrams
 
 ROOT = Path(__file__).parents[1]

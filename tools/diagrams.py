@@ -4,8 +4,8 @@ from pathlib import Path
 
 from engine.wiring import Button, Lamp
 from firmware_bridge.pins import BUTTON_PINS, LAMP_PINS
-from hardware.pinout import DEFAULT_PINOUT
-from hardware.pins import header_pins
+from hardware.gpio.pinout import DEFAULT_PINOUT
+from hardware.gpio.pins import header_pins
 from tools.schematic import Sheet
 
 IMAGES = Path(__file__).parents[1] / "docs/images"

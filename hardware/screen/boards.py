@@ -9,35 +9,35 @@ import segno
 from pygame import Surface
 
 from engine.cards import SEATS
-from hardware.screen.canvas import Pen, reused
+from hardware.screen.frame import Frame
 from hardware.screen.lettering import write
-from hardware.screen.moment import Moment
 from hardware.screen.palette import CREAM, INK, PALE
-from hardware.screen.recaps import fastest, last_pile, time_line
+from hardware.screen.pen import Pen, reused
+from hardware.screen.race_boards import fastest, last_pile, time_line
 from hardware.screen.rule_boards import board, challenge_board, house_rules, how_to_play, pattern_board
 
-NEWS_US = 8_000_000  # for which a taken pile and a photo finish stay
+SHOWN_US = 8_000_000  # for which a taken pile and a photo finish stay
 LONGEST_URL = 200
 
 
-def choose_boards(moment: Moment, flat: bool) -> list[Callable[[Pen], None]]:
+def choose_boards(frame: Frame, flat: bool) -> list[Callable[[Pen], None]]:
     """Two for each side of the pile."""
-    scene, view = moment.scene, moment.scene.view
+    scene, view = frame.scene, frame.scene.view
     patterns, challenges, house = (
         partial(each, rules=scene.rules) for each in (pattern_board, challenge_board, house_rules)
     )
     chosen: list[Callable[[Pen], None]] = [patterns, challenges, how_to_play, house]
     if view:
-        names = {seat: moment.name(seat) for seat in SEATS}
+        names = {seat: frame.name(seat) for seat in SEATS}
         timed = partial(time_line, names=names, resolution_us=scene.resolution_us)
         finish = partial(timed, title="PHOTO FINISH", in_doubt=scene.in_doubt)
         race, taken = view.race, view.taken
         slap = race.slaps[0] if race else None
         if race and race.margin_us is None and not scene.in_doubt:
             race = None
-        if moment.playing:
-            race = race if race and moment.before(race.won_us + NEWS_US) else None
-            taken = taken if taken and moment.before(taken.t_us + NEWS_US) else None
+        if frame.playing:
+            race = race if race and frame.before(race.won_us + SHOWN_US) else None
+            taken = taken if taken and frame.before(taken.t_us + SHOWN_US) else None
             chosen = [partial(finish, race=race), partial(last_pile, taken=taken, names=names, slap=slap)]
             if flat:
                 chosen = [chosen[0] if race else patterns, chosen[1] if taken else challenges] * 2

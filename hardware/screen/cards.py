@@ -3,10 +3,10 @@
 from functools import cache
 
 from engine.cards import Card
-from hardware.screen.canvas import Pen, reused
 from hardware.screen.courts import court, ink, pip, rat
 from hardware.screen.lettering import write
 from hardware.screen.palette import CREAM, GOLD, OLD_GOLD, WINE
+from hardware.screen.pen import Pen, reused
 from hardware.screen.shapes import Shape, box, moved, path, ring, slab
 
 WIDTH, HEIGHT = 350, 490

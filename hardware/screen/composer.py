@@ -1,4 +1,4 @@
-"""Turns a moment into the sprites of a frame, and rehearses a game so that its pictures are ready."""
+"""Turns a frame into sprites, and renders ahead the pictures that a game will need."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -12,54 +12,54 @@ from engine.view import View
 from hardware.scene import Scene
 from hardware.screen import signs
 from hardware.screen.boards import choose_boards
-from hardware.screen.canvas import Pen, Sprite
+from hardware.screen.frame import Frame
+from hardware.screen.gallery import Sprite
 from hardware.screen.layouts import Layout
 from hardware.screen.lettering import warm_up
-from hardware.screen.moment import Moment
+from hardware.screen.middles import MIDDLES
+from hardware.screen.pen import Pen
 from hardware.screen.pile import pile
 from hardware.screen.seats import panel
-from hardware.screen.switches import switch_test
-
-MIDDLES = {"call": signs.call, "paused": signs.paused, "result": signs.result}
+from hardware.screen.switch_chart import switch_chart
 
 
 class Composer(NamedTuple):
     pen: Pen  # at the middle of the screen
     layout: Layout
 
-    def boards(self, moment: Moment) -> list[Sprite]:
+    def boards(self, frame: Frame) -> list[Sprite]:
         layout, pen = self.layout, self.pen._replace(sprites=[])
-        if moment.scene.phase != "switches":
-            for spot, board in zip(layout.boards, choose_boards(moment, layout.flat), strict=True):
+        if frame.scene.phase != "switches":
+            for spot, board in zip(layout.boards, choose_boards(frame, layout.flat), strict=True):
                 board(pen.at(*spot))
         return pen.sprites
 
-    def table(self, moment: Moment) -> list[Sprite]:
+    def table(self, frame: Frame) -> list[Sprite]:
         """All but the boards."""
-        scene, layout, pen = moment.scene, self.layout, self.pen._replace(sprites=[])
+        scene, layout, pen = frame.scene, self.layout, self.pen._replace(sprites=[])
         if scene.phase == "switches":
-            switch_test(pen, moment)
-            signs.notice(pen.at(0, 450), moment)
+            switch_chart(pen, frame)
+            signs.notice(pen.at(0, 450), frame)
             return pen.sprites
         for spot in layout.banners:
-            signs.banner(pen.at(*spot), moment)
+            signs.banner(pen.at(*spot), frame)
         for spot in layout.headings:
-            signs.heading(pen.at(*spot), moment)
+            signs.heading(pen.at(*spot), frame)
         for spot in layout.notices:
-            signs.notice(pen.at(*spot), moment)
-        if scene.view and moment.playing:
-            pile(pen, moment, scene.view, layout)
+            signs.notice(pen.at(*spot), frame)
+        if scene.view and frame.playing:
+            pile(pen, frame, scene.view, layout)
         else:
-            MIDDLES.get(scene.phase, signs.lobby)(pen.at(*layout.middle), moment)
+            MIDDLES[scene.phase](pen.at(*layout.middle), frame)
         for seat in scene.seats if scene.phase in ("attract", "lobby") else scene.players:
-            panel(pen.at(*layout.seats[seat]), moment, seat)
+            panel(pen.at(*layout.seats[seat]), frame, seat)
         return pen.sprites
 
-    def rehearse(self, scene: Scene, keys: bool) -> Iterator[None]:
+    def render_ahead(self, scene: Scene, keys: bool) -> Iterator[None]:
         """Compose frames that are never drawn, one at a step."""
         for view in _every_state(tuple(scene.players) or SEATS[:2]):
             for compose in (self.table, self.boards):
-                compose(Moment(replace(scene, phase="game", view=view, dealt_us=0), 0, keys))
+                compose(Frame(replace(scene, phase="game", view=view, dealt_us=0), 0, keys))
                 yield
         layout = self.layout
         for zoom in {spot.zoom for spot in (layout.middle, layout.seats[1], *layout.banners, *layout.boards)}:

@@ -12,8 +12,8 @@ import pygame
 import pygame.freetype
 from pygame import Surface
 
-from hardware.screen.canvas import Pen
 from hardware.screen.palette import CREAM
+from hardware.screen.pen import Pen
 
 OWN_FONT = str(Path(__file__).with_name("font") / "LeagueSpartan-Bold.otf")
 SYSTEM_FONTS = ("dejavusans", "notosans", "notosanscjkjp", "arialunicodems")

@@ -7,11 +7,13 @@ from pygame import Rect, Surface
 
 from hardware.scene import Scene
 from hardware.screen.boards import QrCode
-from hardware.screen.canvas import Canvas, Gallery, Pen, Sprite
+from hardware.screen.canvas import Canvas
 from hardware.screen.composer import Composer
+from hardware.screen.frame import Frame
+from hardware.screen.gallery import Gallery, Sprite
 from hardware.screen.layouts import LONG, SHORT, Kind, arrange
 from hardware.screen.lettering import Text
-from hardware.screen.moment import Moment
+from hardware.screen.pen import Pen
 from hardware.screen.shapes import Shape, felt, sunburst
 
 GALLERY_BYTES = {Shape: 20e6, Text: 10e6, QrCode: 0.5e6}  # at 1080p
@@ -34,24 +36,24 @@ class Painter:
         self._canvas = Canvas(surface, cloth)
         self._keys = keys
         self._boards: list[Sprite] = []
-        self._news: object = None  # what the boards tell of the game
-        self._rehearsed: object = None
-        self._rehearsal: Iterator[None] = iter(())
+        self._told: object = None  # what the boards tell of the game
+        self._prepared_for: object = None
+        self._preparation: Iterator[None] = iter(())
 
     def paint(self, scene: Scene, now_us: int) -> list[Rect]:
         """Draw the scene as it is at `now_us`, and return the areas that changed."""
-        moment = Moment(scene, now_us, self._keys)
-        news = (scene.view.taken, scene.view.race) if scene.view and scene.phase == "game" else None
-        if news and self._news and news != self._news:
-            moment.before(moment.t_us + 1)  # the cards and seats go out first, and the boards straight after
+        frame = Frame(scene, now_us, self._keys)
+        told = (scene.view.taken, scene.view.race) if scene.view and scene.phase == "game" else None
+        if told and self._told and told != self._told:
+            frame.before(frame.t_us + 1)  # the cards and seats go out first, and the boards straight after
         else:
-            self._boards = self._composer.boards(moment)
-        self._news = news
-        areas = self._canvas.draw(self._boards + self._composer.table(moment))
-        self.due_us = scene.dealt_us + moment.next_us
+            self._boards = self._composer.boards(frame)
+        self._told = told
+        areas = self._canvas.draw(self._boards + self._composer.table(frame))
+        self.due_us = scene.dealt_us + frame.next_us
         game = scene.phase == "game", scene.players, scene.rules
-        if game != self._rehearsed:
-            self._rehearsed, self._rehearsal = game, self._composer.rehearse(scene, self._keys)
+        if game != self._prepared_for:
+            self._prepared_for, self._preparation = game, self._composer.render_ahead(scene, self._keys)
         return areas
 
     def forget(self) -> None:
@@ -61,4 +63,4 @@ class Painter:
 
     def prepare(self) -> bool:
         """Take one small step, if any is left."""
-        return next(self._rehearsal, False) is None
+        return next(self._preparation, False) is None

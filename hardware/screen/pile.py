@@ -1,16 +1,17 @@
 """The pile, and cards on their way to and from it. Nothing here knows whether a pattern is showing."""
 
 from engine.cards import Card
+from engine.patterns import PATTERNS
 from engine.rules import Rules
 from engine.view import View
 from engine.wording import counted, spoken
 from hardware.screen import cards
-from hardware.screen.canvas import Pen
 from hardware.screen.courts import CREST
+from hardware.screen.frame import Frame
 from hardware.screen.layouts import Layout, Spot
 from hardware.screen.lettering import write
-from hardware.screen.moment import Moment
 from hardware.screen.palette import CREAM, GOLD, NIGHT, PALE
+from hardware.screen.pen import Pen
 from hardware.screen.seats import badge
 from hardware.screen.shapes import slab
 
@@ -21,23 +22,23 @@ STAGGER_US = 50_000
 
 def _depth(rules: Rules) -> int:
     """How many of the top cards a player needs to see."""
-    return 4 if "run" in rules.patterns else 3
+    return max([3, *(PATTERNS[name].depth for name in rules.patterns)])
 
 
-def pile(table: Pen, moment: Moment, view: View, layout: Layout) -> None:
+def pile(table: Pen, frame: Frame, view: View, layout: Layout) -> None:
     pen = table.at(*layout.middle)
-    taken, rules = view.taken, moment.scene.rules
+    taken, rules = view.taken, frame.scene.rules
     shown = view.pile
     if (
         not shown
         and taken
         and taken.reason == "challenge"
-        and moment.before(taken.t_us + rules.settle_ms * 1000)
+        and frame.before(taken.t_us + rules.settle_ms * 1000)
     ):
         shown = taken.pile  # a slap now is wrong, and the player should see why
     if not shown:
         _empty(pen, view)
-    _slides(table, moment, view, layout)  # before the cards, so that they never hide one
+    _slides(table, frame, view, layout)  # before the cards, so that they never hide one
     _fan(pen, shown, rules)
     if layout.flat:
         for side in (pen.at(-319, 0, 1), pen.at(319, 0, 3)):
@@ -51,7 +52,7 @@ def pile(table: Pen, moment: Moment, view: View, layout: Layout) -> None:
 
 def _fan(pen: Pen, flipped: tuple[Card, ...], rules: Rules) -> None:
     """The newest card is always in the same place, on the right."""
-    slots = _depth(rules) + ("top_bottom" in rules.patterns)
+    slots = _depth(rules) + any(PATTERNS[name].bottom for name in rules.patterns)
     width = cards.WIDTH + (slots - 1) * cards.MARGIN
     pen = pen.at(0, 0, zoom=FAN_WIDTH / width)
     shown = flipped[-slots:]
@@ -76,18 +77,18 @@ def _empty(pen: Pen, view: View) -> None:
         pen.at(0, 0, zoom=0.7).put(CREST)
 
 
-def _slides(pen: Pen, moment: Moment, view: View, layout: Layout) -> None:
+def _slides(pen: Pen, frame: Frame, view: View, layout: Layout) -> None:
     """A taken pile on its way to its taker, and a burned card on its way to the pile."""
     if taken := view.taken:
         for card in range(min(3, taken.count)):
-            _slide(pen, moment, taken.t_us + card * STAGGER_US, layout.middle, layout.seats[taken.seat])
+            _slide(pen, frame, taken.t_us + card * STAGGER_US, layout.middle, layout.seats[taken.seat])
     if (burn := view.burn) and burn.count:
         to = layout.seats[burn.to] if burn.to else layout.middle
-        _slide(pen, moment, burn.t_us, layout.seats[burn.seat], to)
+        _slide(pen, frame, burn.t_us, layout.seats[burn.seat], to)
 
 
-def _slide(pen: Pen, moment: Moment, from_us: int, start: Spot, end: Spot) -> None:
-    if (share := moment.progress(from_us, SLIDE_US)) is not None:
+def _slide(pen: Pen, frame: Frame, from_us: int, start: Spot, end: Spot) -> None:
+    if (share := frame.progress(from_us, SLIDE_US)) is not None:
         share = share * share * (3 - 2 * share)
         x, y = start.x + (end.x - start.x) * share, start.y + (end.y - start.y) * share
         pen.at(x, y, zoom=0.36).put(cards.BACK)

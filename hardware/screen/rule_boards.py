@@ -1,23 +1,13 @@
 """The boards that teach the rules in force."""
 
+from engine.patterns import PATTERNS
 from engine.rules import Rules
-from engine.wording import counted, spoken
-from hardware.screen.canvas import Pen, reused
+from engine.wording import counted
 from hardware.screen.cards import token
 from hardware.screen.lettering import paragraph, write
 from hardware.screen.palette import CREAM, GOLD, PALE
+from hardware.screen.pen import Pen, reused
 from hardware.screen.shapes import plate, slab
-
-EXAMPLES = {
-    "double": "7S 7H",
-    "sandwich": "4D 9C 4S",
-    "top_bottom": "8H 2S 8C",
-    "tens": "3C 7D",
-    "marriage": "KS QH",
-    "divorce": "KD 5C QS",
-    "run": "3H 4S 5D 6C",
-    "jack": "JS",
-}
 
 
 def board(pen: Pen, title: str, colour: str = GOLD) -> None:
@@ -33,8 +23,8 @@ def pattern_board(pen: Pen, rules: Rules) -> None:
     zoom = min(0.8, pitch / 100)
     for row, name in enumerate(patterns):
         y = 24 + (row - (len(patterns) - 1) / 2) * pitch
-        example = EXAMPLES[name].split()
-        write(pen, spoken(name), -166, y, 30, CREAM, 1, 330 - int(len(example) * 69 * zoom))
+        example = PATTERNS[name].sample.split()
+        write(pen, PATTERNS[name].words, -166, y, 30, CREAM, 1, 330 - int(len(example) * 69 * zoom))
         for back, card in enumerate(reversed(example)):
             token(pen.at(166, y, zoom=zoom), card, -32 - 69 * back, 0)
 

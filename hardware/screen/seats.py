@@ -4,18 +4,17 @@ from functools import cache
 
 from engine.view import View
 from engine.wiring import Button
-from engine.wording import counted
+from engine.wording import PLACES, counted
 from hardware.keyboard import KEYS
-from hardware.screen.canvas import Pen, reused
 from hardware.screen.cards import BACK
+from hardware.screen.frame import Frame
 from hardware.screen.lettering import write
-from hardware.screen.moment import Moment
 from hardware.screen.palette import ALARM, CREAM, GOLD, INK, PALE, SEAT
+from hardware.screen.pen import Pen, reused
 from hardware.screen.shapes import Shape, path, plate, slab
 
 BURN_US = 3_000_000  # for which a wrong slap's reason stays
 BURN_REASONS = {"no_pattern": "There was no pattern", "challenge_over": "The challenge was over"}
-PLACES = ("Winner!", "2nd place", "3rd place", "4th place")
 LOCKOUT_STEPS = 8
 
 Status = tuple[str, str, bool]  # what to tell a seat, its colour if unlit, and whether the panel is lit
@@ -36,21 +35,21 @@ def badge(pen: Pen, seat: int, x: float, y: float, size: int) -> None:
     write(pen, str(seat), x, y, size * 3 // 4, INK)
 
 
-def panel(pen: Pen, moment: Moment, seat: int) -> None:
-    scene = moment.scene
+def panel(pen: Pen, frame: Frame, seat: int) -> None:
+    scene = frame.scene
     seated = seat in scene.players
     view = scene.view if seated and scene.view and seat in scene.view.counts else None
-    locked = view.lockouts.get(seat) if view and moment.playing else None
+    locked = view.lockouts.get(seat) if view and frame.playing else None
     _panel(
         pen,
         seat,
-        moment.name(seat),
-        _status(moment, seat, view),
+        frame.name(seat),
+        _status(frame, seat, view),
         view.counts[seat] if view else None,
-        moment.keys,
+        frame.keys,
     )
     if locked is not None:
-        _lockout(pen.at(-256, 0), moment, locked)
+        _lockout(pen.at(-256, 0), frame, locked)
     elif seated:
         badge(pen, seat, -256, 0, 84)
     else:
@@ -88,8 +87,8 @@ def _bracket(seat: int) -> Shape:
     return Shape(70, 138, path(outline, stroke=SEAT[seat], line=10))
 
 
-def _status(moment: Moment, seat: int, view: View | None) -> Status:
-    phase, player = moment.scene.phase, moment.scene.players.get(seat)
+def _status(frame: Frame, seat: int, view: View | None) -> Status:
+    phase, player = frame.scene.phase, frame.scene.players.get(seat)
     if player is None:
         return "SLAP to join · FLIP adds a bot" if phase == "lobby" else "SLAP to join", GOLD, False
     if phase == "lobby":
@@ -105,29 +104,33 @@ def _status(moment: Moment, seat: int, view: View | None) -> Status:
         return "", PALE, False
     if seat in view.places:
         won = seat == view.places[0]
-        return PLACES[view.places.index(seat)], GOLD if won else PALE, won
-    return _status_in_play(moment, seat, view)
+        return (
+            "Winner!" if won else f"{PLACES[view.places.index(seat) + 1]} place",
+            GOLD if won else PALE,
+            won,
+        )
+    return _status_in_play(frame, seat, view)
 
 
-def _status_in_play(moment: Moment, seat: int, view: View) -> Status:
+def _status_in_play(frame: Frame, seat: int, view: View) -> Status:
     burn = view.burn if view.burn and view.burn.seat == seat else None
     if seat in view.lockouts:
         return BURN_REASONS[burn.reason] if burn else "Wrong slap", ALARM, False
     if seat == view.turn:
         return f"FLIP · {counted(view.chances, 'chance')}" if view.chances else "Your FLIP", GOLD, True
-    if burn and moment.before(burn.t_us + BURN_US):
+    if burn and frame.before(burn.t_us + BURN_US):
         return BURN_REASONS[burn.reason], ALARM, False
     if seat in view.out:
         return "Out", PALE, False
     if seat == view.challenger:
         return "Challenging", CREAM, False
-    return "SLAP to join" if moment.scene.phase == "attract" else "Watch the pile", PALE, False
+    return "SLAP to join" if frame.scene.phase == "attract" else "Watch the pile", PALE, False
 
 
-def _lockout(pen: Pen, moment: Moment, free_us: int) -> None:
+def _lockout(pen: Pen, frame: Frame, free_us: int) -> None:
     pen.put(_PADLOCK, 0, -10)
-    step_us = max(1, moment.scene.rules.lockout_ms * 1000 // LOCKOUT_STEPS)
-    left = moment.steps_to(free_us, step_us) if moment.before(free_us) else 0
+    step_us = max(1, frame.scene.rules.lockout_ms * 1000 // LOCKOUT_STEPS)
+    left = frame.steps_to(free_us, step_us) if frame.before(free_us) else 0
     for step in range(min(left, LOCKOUT_STEPS)):
         pen.put(slab(8, 12, 2, ALARM), step * 11 - 38, 42)
 

@@ -20,6 +20,8 @@ RETRY_S = 1.0
 
 
 class Screen:
+    """SDL is the main thread's alone. The loop calls `show`, and reads `fault` and `awake_us`."""
+
     def __init__(
         self,
         layout: Kind,

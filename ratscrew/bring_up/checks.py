@@ -7,9 +7,9 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryFile
 
+from dashboard.port import listen
 from engine.errors import RatscrewError
-from ratscrew.config import Config
-from ratscrew.dashboard_child import check_port
+from ratscrew.config.reading import Config
 
 MIN_FREE_MB = 100
 HWMON = Path("/sys/class/hwmon")
@@ -48,7 +48,7 @@ def disk(data: Path) -> str:
 
 
 def port(host: str, number: int) -> str:
-    check_port(host, number)
+    listen(host, number).close()
     return f"{number} is free"
 
 

@@ -9,15 +9,15 @@ from msgspec import Struct
 
 from engine.errors import RatscrewError
 from engine.wiring import SERVICE, Button, Lamp, Source
-from hardware.buttons import PinButtons
-from hardware.chip import find_chip, is_pi
-from hardware.pinout import Pinout
-from hardware.pins import describe
+from hardware.gpio.buttons import PinButtons
+from hardware.gpio.chip import find_chip, is_pi
+from hardware.gpio.pinout import Pinout
+from hardware.gpio.pins import describe
 from hardware.scene import SwitchReading
 from ratscrew.bring_up import checks
-from ratscrew.bring_up.switches import CURES, run_switch_test
-from ratscrew.config import Config, load_config
-from ratscrew.inputs import open_pins
+from ratscrew.bring_up.terminal_switch_test import CURES, run_switch_test
+from ratscrew.cabinet.inputs import open_pins
+from ratscrew.config.reading import Config, load_config
 
 AT_REST_S = 2
 

@@ -10,12 +10,12 @@ from gpiozero import LED, InputDevice
 
 from engine.errors import RatscrewError, shown
 from engine.wiring import SERVICE, Button, Lamp
-from hardware.buttons import PinButtons
-from hardware.pinout import DEFAULT_PINOUT, Pinout
-from hardware.pins import StampedFactory, describe
+from hardware.gpio.buttons import PinButtons
+from hardware.gpio.pinout import DEFAULT_PINOUT, Pinout
+from hardware.gpio.pins import StampedFactory, describe
 from ratscrew.bring_up.listening import deliveries
-from ratscrew.config_pins import parse_pin
-from ratscrew.presses import Presses
+from ratscrew.config.pins import parse_pin
+from ratscrew.table.presses import Presses
 
 # Not 0 and 1, which identify a HAT, nor 14 and 15, which may be the console that this runs on.
 CANDIDATES = tuple(gpio for gpio in range(2, 28) if gpio not in (14, 15))

@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 from engine.errors import RatscrewError, shown
-from ratscrew.loop import PRIORITY
+from ratscrew.cabinet.loop import PRIORITY
 
 UNIT = Path("/etc/systemd/system/ratscrew.service")
 LOG_LIMITS = Path("/etc/systemd/journald@ratscrew.conf")

@@ -4,9 +4,10 @@ from pathlib import Path
 
 import click
 
-from dashboard import backup, database, keys
-from dashboard.server import pin_notice, serve
-from ratscrew.commands.options import DEFAULT_PORT, data_option, port_option
+from dashboard.store import backup, database, keys
+from dashboard.web.server import pin_notice, serve
+from engine.messages import DEFAULT_PORT
+from ratscrew.commands.options import data_option, port_option
 
 
 @click.command()

@@ -5,9 +5,8 @@ from pathlib import Path
 import click
 from platformdirs import user_data_path
 
+from engine.messages import DEFAULT_PORT
 from engine.rules import PRESETS
-
-DEFAULT_PORT = 8052
 
 data_option = click.option(
     "--data",

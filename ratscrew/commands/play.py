@@ -9,14 +9,14 @@ from msgspec.structs import replace
 
 from engine.errors import RatscrewError
 from engine.wiring import Source
-from hardware.chip import is_pi
-from hardware.pinout import DEFAULT_PINOUT
-from ratscrew.cabinet import Cabinet
+from hardware.gpio.chip import is_pi
+from hardware.gpio.pinout import DEFAULT_PINOUT
+from ratscrew.cabinet.cabinet import Cabinet
+from ratscrew.cabinet.console import Console
+from ratscrew.cabinet.inputs import open_input
 from ratscrew.commands.options import config_option, data_option, port_option, rules_option
-from ratscrew.config import INPUTS, Config, load_config, parse_url
-from ratscrew.console import Console
+from ratscrew.config.reading import INPUTS, Config, load_config, parse_url
 from ratscrew.files import read_record
-from ratscrew.inputs import open_input
 
 if TYPE_CHECKING:
     from hardware.screen import Screen
@@ -94,6 +94,7 @@ def play(
         config = replace(config, pinout=DEFAULT_PINOUT)
         bots = len(deal.hands) if deal else max(2, bots or 4)
     seats = len(deal.hands if deal else config.pinout.seats)
+    bots_fill_the_table = bots == seats and seats > 1
     with ExitStack() as stack:
         console = stack.enter_context(
             closing(Console("json" if as_json else "words" if headless else "quiet"))
@@ -108,7 +109,7 @@ def play(
             lamps,
             screen,
             bots=bots or 0,
-            bots_alone=kind == "bots" or bots == seats > 1,
+            bots_alone=kind == "bots" or bots_fill_the_table,
             deal=deal,
             dashboard=not no_dashboard,
             greeting=None if config.input else _CHOSEN[kind],

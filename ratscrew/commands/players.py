@@ -5,10 +5,12 @@ from pathlib import Path
 
 import click
 
-from dashboard import database, nights, signup
+from dashboard import signup
+from dashboard.store import database, nights
 from dashboard.tournament.night import MAX_PLAYERS
 from engine.errors import RatscrewError
 from ratscrew.commands.options import data_option
+from ratscrew.files import read_file
 
 
 @click.group()
@@ -23,11 +25,9 @@ def players() -> None:
 @data_option
 def import_list(file: Path, dry_run: bool, column: str, data: Path) -> None:
     """Add the names in FILE to tonight: one a line, or CSV from a form or a spreadsheet."""
+    listed = read_file(file, signup.MAX_BYTES, str(file))
     try:
-        with file.open("rb") as stream:
-            found = signup.read_names(signup.decode(stream.read(signup.MAX_BYTES + 1)), column)
-    except OSError as error:
-        raise RatscrewError(f"{file}: {error.strerror}. Give the path of the list.") from None
+        found = signup.read_names(signup.decode(listed), column)
     except RatscrewError as error:
         raise RatscrewError(f"{file}: {error}") from None
     for note in found.notes[:20]:

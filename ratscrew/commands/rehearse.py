@@ -7,7 +7,7 @@ import click
 import msgspec
 
 from dashboard.tournament.night import MAX_PLAYERS, Format, Plan
-from ratscrew.rehearsal import rehearse_night
+from ratscrew.headless.rehearsal import rehearse_night
 
 
 @click.command()

@@ -13,7 +13,7 @@ from engine.events import Event, Judged
 from engine.record import Record
 from engine.referee import Referee
 from ratscrew.files import read_record
-from ratscrew.words import tell, tell_counts
+from ratscrew.table.narration import narrate, narrate_counts
 
 
 @click.command()
@@ -63,7 +63,7 @@ def _outcome(referee: Referee, events: list[Event]) -> dict[str, object]:
 
 
 def _story(record: Record, referee: Referee, events: list[Event]) -> list[str]:
-    lines = [f"{event.t_us / 1e6:12.6f}  {line}" for event in events if (line := tell(event))]
+    lines = [f"{event.t_us / 1e6:12.6f}  {line}" for event in events if (line := narrate(event))]
     for race in referee.races:
         if race.is_in_doubt(record.doubts):
             lines.append(
@@ -71,5 +71,5 @@ def _story(record: Record, referee: Referee, events: list[Event]) -> list[str]:
             )
     if not referee.winner:
         state = "was abandoned" if record.is_abandoned else "is not over"
-        lines.append(f"The game {state}. {tell_counts(referee.view().counts)}")
+        lines.append(f"The game {state}. {narrate_counts(referee.view().counts)}")
     return lines

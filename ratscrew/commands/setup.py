@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from engine.errors import RatscrewError
 from ratscrew.bring_up import service
 from ratscrew.bring_up.learn import learn_buttons, learn_lamps, wanted_buttons
-from ratscrew.bring_up.saving import save_wiring
+from ratscrew.cabinet.inputs import open_pins
 from ratscrew.commands.options import config_option, data_option
-from ratscrew.config import load_config, usual_path
-from ratscrew.inputs import open_pins
+from ratscrew.config.reading import load_config, usual_path
+from ratscrew.config.saving import save_wiring
 
 
 @click.command()

@@ -14,9 +14,9 @@ from engine.bots import DEFAULT_LEVEL, LEVELS
 from engine.errors import RatscrewError
 from engine.rules import PRESETS, Rules
 from engine.values import word
-from ratscrew import simulation
 from ratscrew.commands.options import rules_option
-from ratscrew.simulation import CLOSE_US, Plan, Tally
+from ratscrew.headless import batches
+from ratscrew.headless.batches import CLOSE_US, Experiment, Tally
 
 _LENGTHS = {"median": 0.5, "p90": 0.9, "longest": 1.0}
 
@@ -48,7 +48,7 @@ def simulate(
 ) -> None:
     """Play bot games through the real referee, as fast as they go."""
     seated = {seat: (name, LEVELS[name]) for seat, name in enumerate(_levels(levels, players), 1)}
-    plan, tally = Plan(seated, _rules(preset, config_path), seed, keep), Tally()
+    experiment, tally = Experiment(seated, _rules(preset, config_path), seed, keep), Tally()
     terminal = Console(stderr=True)
     try:
         if keep:
@@ -58,7 +58,7 @@ def simulate(
             console=terminal, transient=True, auto_refresh=False, disable=not terminal.is_terminal
         ) as bar:
             task = bar.add_task("Playing", total=games)
-            for batch in simulation.simulate(plan, games, jobs or os.cpu_count() or 1):
+            for batch in batches.simulate(experiment, games, jobs or os.cpu_count() or 1):
                 tally.add(batch)
                 bar.update(task, completed=tally.games, refresh=True)
     except OSError as error:
@@ -68,9 +68,9 @@ def simulate(
             f"{keep}: {error.strerror}. Give --keep a folder that can be written to."
         ) from None
     if as_json:
-        click.echo(json.dumps(_sums(plan, tally)))
+        click.echo(json.dumps(_sums(experiment, tally)))
     else:
-        Console().print(_table(plan, tally))
+        Console().print(_table(experiment, tally))
 
 
 def _levels(typed: str | None, players: int | None) -> list[str]:
@@ -87,33 +87,33 @@ def _levels(typed: str | None, players: int | None) -> list[str]:
 def _rules(preset: str | None, config_path: Path | None) -> Rules:
     presets = PRESETS
     if config_path:
-        from ratscrew.config import load_config  # it brings gpiozero along, which is slow to import
+        from ratscrew.config.reading import load_config  # it brings gpiozero along, which is slow to import
 
         presets = load_config(config_path).presets
     return presets[preset or next(iter(presets))]
 
 
-def _wins_by_level(plan: Plan, tally: Tally) -> Counter[str]:
+def _wins_by_level(experiment: Experiment, tally: Tally) -> Counter[str]:
     wins: Counter[str] = Counter()
-    for seat, (name, _) in plan.levels.items():
+    for seat, (name, _) in experiment.levels.items():
         wins[name] += tally.wins[seat]
     return wins
 
 
-def _sums(plan: Plan, tally: Tally) -> dict[str, object]:
+def _sums(experiment: Experiment, tally: Tally) -> dict[str, object]:
     return {
         "games": tally.games,
         "unfinished": tally.unfinished,
         "flips": tally.flips,
         "races": tally.races,
         "close_calls": tally.close_calls,
-        "wins": {seat: tally.wins[seat] for seat in plan.levels},
-        "wins_by_level": _wins_by_level(plan, tally),
+        "wins": {seat: tally.wins[seat] for seat in experiment.levels},
+        "wins_by_level": _wins_by_level(experiment, tally),
         "length_s": {name: tally.length_s(share) for name, share in _LENGTHS.items()},
     }
 
 
-def _table(plan: Plan, tally: Tally) -> Table:
+def _table(experiment: Experiment, tally: Tally) -> Table:
     table = Table(f"{tally.games:,} games", "")
     table.columns[1].justify = "right"
     for name, share in _LENGTHS.items():
@@ -122,9 +122,9 @@ def _table(plan: Plan, tally: Tally) -> Table:
             f"Length, {name}", "none ended" if seconds is None else f"{seconds // 60} min {seconds % 60:02} s"
         )
     table.add_row("Unfinished", f"{tally.unfinished:,}", end_section=True)
-    for seat, (name, _) in plan.levels.items():
+    for seat, (name, _) in experiment.levels.items():
         table.add_row(f"Wins, seat {seat} ({name})", f"{tally.wins[seat] / tally.games:.1%}")
-    for name, wins in _wins_by_level(plan, tally).items():
+    for name, wins in _wins_by_level(experiment, tally).items():
         table.add_row(f"Wins, {name} bots", f"{wins / tally.games:.1%}")
     table.add_section()
     table.add_row("Flips a game", f"{tally.flips / tally.games:.0f}")

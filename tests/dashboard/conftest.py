@@ -1,5 +1,6 @@
 """A bar with a dashboard, a table and a signed-in operator, on a virtual clock."""
 
+import json
 import re
 from contextlib import closing
 from random import Random
@@ -7,17 +8,24 @@ from random import Random
 import msgspec
 import pytest
 
-from dashboard import database, keys, nights
-from dashboard.app import create_app
+from dashboard.store import database, keys, nights
+from dashboard.web.app import create_app
 from engine.messages import GAMES_ROUTE, LIVE_ROUTE, TOKEN_FILE, Live, Orders
 from engine.record import format_record
-from ratscrew.rehearsal import play_match
+from ratscrew.headless.rehearsal import play_match
 
 PLAN = {"format": "points", "rounds": 1, "finals": "on", "minutes": 4, "final_minutes": 8}
 
 
 def form_token(client, path):
     return re.search(r'name="csrf_token" value="([^"]+)"', client.get(path).text)[1]
+
+
+def typed_game(*marks, **labels):
+    presses = [(1, 1, "flip"), (2, 2, "flip"), (300_002, 1, "slap")]
+    lines = [{"format": 1, "hands": {"1": "5H 9C", "2": "5S"}, **labels}, *marks]
+    lines += [{"t_us": t_us, "seat": seat, "button": button} for t_us, seat, button in presses]
+    return "\n".join(map(json.dumps, lines))
 
 
 class Bar:

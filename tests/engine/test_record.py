@@ -28,7 +28,7 @@ def parse(text):
         CLEAN.upper(),
         CLEAN.lower().replace("tc", "10c"),
         CLEAN.replace("1000000", "1e6").replace('"seat": 1', '"seat": "1"'),
-        CLEAN.replace('"first": 1', '"venue": "The Crown", "names": 7'),
+        CLEAN.replace('"first": 1', '"state": "The Crown", "names": 7'),
         f"{FLIP}\n{HEADER}\n",
     ],
 )

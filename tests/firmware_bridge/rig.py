@@ -14,7 +14,7 @@ from engine.wiring import Button, Delivery, Edge, Lamp
 from firmware_bridge.board import Board
 from firmware_bridge.codec import Command, Hello
 from firmware_bridge.session import Session
-from ratscrew.presses import Presses
+from ratscrew.table.presses import Presses
 from tests.firmware_bridge.chip import Chip
 
 Line = Callable[[bytes], bytes]

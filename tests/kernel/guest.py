@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 from engine.wiring import Button, Lamp
-from hardware.pinout import DEFAULT_PINOUT
+from hardware.gpio.pinout import DEFAULT_PINOUT
 from tests.kernel.lines import Switch, is_lit, take_control
 from tests.ratscrew.running import (
     RATSCREW,

@@ -51,6 +51,7 @@ def test_each_page_shows_what_was_stored(port, path, shown):
     assert [words for words in shown if words not in page] == []
 
 
+@pytest.mark.slow
 def test_the_waiting_game_is_stored_once_the_cut_game_resumes_and_the_night_goes_on(stored):
     port, before = free_port(), EXPECTED["scores"]["games"]
     with Running(*TYPED, "--data", stored, "--port", port) as table:

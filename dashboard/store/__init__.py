@@ -1,0 +1,1 @@
+"""What the dashboard keeps on disk. All its SQL is here, and no Flask."""

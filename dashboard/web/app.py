@@ -1,0 +1,73 @@
+"""The Flask application."""
+
+import sqlite3
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from flask import Flask, Response, render_template, request
+from werkzeug.exceptions import HTTPException
+from werkzeug.routing import IntegerConverter
+
+from dashboard import signup
+from dashboard.store import keys
+from dashboard.tournament.night import FORMATS
+from dashboard.web import access
+from dashboard.web.routes import downloads, guest, hosting, roster, sign_in, table
+from dashboard.web.snapshots import Snapshots
+from dashboard.web.state import AppState
+from engine.errors import RatscrewError
+from engine.patterns import PATTERNS
+from engine.races import in_ms
+from engine.wording import PLACES, player_name, titled
+
+POLICY = "default-src 'self'; frame-ancestors 'none'; form-action 'self'; base-uri 'none'"
+
+
+class _Number(IntegerConverter):
+    regex = r"[0-9]{1,15}"  # more would overflow SQLite's integers
+
+
+def create_app(
+    data: Path, host: str = "127.0.0.1", port: int = 0, clock: Callable[[], float] = time.monotonic
+) -> Flask:
+    app = Flask(__name__)
+    app.extensions.update(state=AppState(data, host, port, clock), snapshots=Snapshots())
+    # A list goes back to the server as a form field, where a byte may take three.
+    app.config.update(MAX_CONTENT_LENGTH=4 * signup.MAX_BYTES, MAX_FORM_MEMORY_SIZE=4 * signup.MAX_BYTES)
+    app.url_map.converters["int"] = _Number
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.jinja_env.filters.update(ms=in_ms, duration=_duration)
+    app.jinja_env.globals.update(FORMATS=FORMATS, PATTERNS=PATTERNS, PLACES=PLACES, player_name=player_name)
+    access.guard(app, keys.kept_secret(data / keys.COOKIE_KEY_FILE))
+    for module in (guest, table, sign_in, hosting, roster, downloads):
+        app.register_blueprint(module.routes)
+    for fault in (RatscrewError, HTTPException, sqlite3.OperationalError):
+        app.register_error_handler(fault, _refusal)
+    app.after_request(_protect)
+    return app
+
+
+def _duration(seconds: int) -> str:
+    hours, minutes = divmod(round(seconds / 60), 60)
+    return f"{hours} h {minutes:02} min" if hours else f"{minutes} min" if seconds >= 60 else f"{seconds} s"
+
+
+def _protect(response: Response) -> Response:
+    response.headers["Content-Security-Policy"] = POLICY
+    response.headers["X-Content-Type-Options"] = "nosniff"
+    response.headers.setdefault("Cache-Control", "no-store")
+    return response
+
+
+def _refusal(error: Exception) -> tuple[str | dict[str, str], int]:
+    status, message = 400, str(error)
+    if isinstance(error, HTTPException):
+        status, message = error.code or 500, error.description or error.name
+    elif isinstance(error, sqlite3.OperationalError):
+        status, message = 503, f"the scores cannot be stored ({error}). Check the disk, and try again."
+    if status == 413:
+        message = "the record is over 4 MB." if request.blueprint == "table" else signup.TOO_BIG
+    if request.path.startswith("/api/"):
+        return {"error": message}, status
+    return render_template("refusal.html", message=titled(message), status=status), status

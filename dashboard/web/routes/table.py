@@ -1,0 +1,57 @@
+"""The two routes that tables use. See engine/messages.py."""
+
+import msgspec
+from flask import Blueprint, Response, request
+from msgspec.structs import replace
+
+from dashboard.store import games, nights, players
+from dashboard.store.database import writing
+from dashboard.tournament import calls
+from dashboard.tournament.night import Group, Night
+from dashboard.web.state import app_state
+from engine.errors import RatscrewError
+from engine.messages import GAMES_ROUTE, LIVE_ROUTE, Live, Match, Orders
+from engine.record import parse_record
+from engine.rules import PRESETS
+
+MAX_LIVE_BYTES = 65_536
+
+routes = Blueprint("table", __name__)
+
+
+@routes.post(LIVE_ROUTE)
+def live() -> Response:
+    request.max_content_length = MAX_LIVE_BYTES
+    try:
+        heard = msgspec.json.decode(request.get_data(), type=Live)
+    except (ValueError, RecursionError) as error:
+        raise RatscrewError(f"this is not a table's state ({error}). Run one version on both.") from None
+    app_state().tables.hear(heard)
+    db = app_state().db
+    night = nights.tonight(db)
+    if calls.attend(night, heard, "trial") != night:  # most messages change nothing, and touch no disk
+        with writing(db):
+            night = calls.attend(nights.tonight(db), heard, nights.new_call(night))
+            nights.save(db, night)
+    group = calls.called_at(night, heard.table)
+    orders = Orders(_match(night, group) if group else None, app_state().guest_url)
+    return Response(msgspec.json.encode(orders), mimetype="application/json")
+
+
+@routes.post(GAMES_ROUTE)
+def finished_game() -> dict[str, int]:
+    request.max_content_length = games.MAX_RECORD_BYTES
+    played = games.judge(parse_record(request.get_data(), "record"))
+    db = app_state().db
+    with writing(db):
+        game = games.find(db, played.uid)
+        if game is None:
+            game = games.store(db, played)
+            nights.claim(db, game, played, app_state().tables.since_call_s(played.labels.match))
+    return {"game": game}
+
+
+def _match(night: Night, group: Group) -> Match:
+    names = dict(zip(group.seats, players.names(app_state().db, group.players).values(), strict=False))
+    limit_s = night.plan.final_limit_s if night.kind(group) == "final" else night.plan.limit_s
+    return Match(group.call, night.title(group), names, replace(PRESETS["tournament"], time_limit_s=limit_s))

@@ -1,0 +1,1 @@
+"""Buttons and lamps on a Pi's pins, real or mock."""

@@ -1,0 +1,24 @@
+"""Lamps on GPIO pins."""
+
+from collections.abc import Mapping
+
+from gpiozero import LED
+
+from engine.wiring import Lamp
+from hardware.gpio.pins import StampedFactory
+
+
+class PinLamps:
+    def __init__(self, factory: StampedFactory, pins: Mapping[Lamp, int]) -> None:
+        self.leds = {lamp: LED(gpio, pin_factory=factory) for lamp, gpio in pins.items()}
+        self._lit: frozenset[Lamp] = frozenset()
+
+    def show(self, lit: frozenset[Lamp]) -> None:
+        for lamp in (lit ^ self._lit) & self.leds.keys():
+            self.leds[lamp].value = lamp in lit
+        self._lit = lit
+
+    def close(self) -> None:
+        self.show(frozenset())
+        for led in self.leds.values():
+            led.close()

@@ -1,0 +1,54 @@
+"""A frame's scene and clock. Whatever asks the clock about a time tells it when the next frame is due."""
+
+from functools import lru_cache
+
+from engine.events import NEVER
+from engine.wording import player_name
+from hardware.scene import Player, Scene
+from hardware.screen.lettering import face_for
+
+FRAME_US = 16_667
+ATTRACT_FRAME_US = 33_333  # an idle table should cost little
+
+
+class Frame:
+    def __init__(self, scene: Scene, now_us: int, keys: bool) -> None:
+        self.scene = scene
+        self.keys = keys  # a keyboard is the input
+        self.playing = scene.phase in ("game", "attract")
+        self.t_us = now_us - scene.dealt_us  # game time, as are all the times here
+        self.next_us = NEVER
+
+    def before(self, t_us: int) -> bool:
+        if self.t_us < t_us:
+            self.next_us = min(self.next_us, t_us)
+        return self.t_us < t_us
+
+    def steps_to(self, t_us: int, step_us: int) -> int:
+        """How many steps remain until then, rounded up. It goes below zero afterwards."""
+        steps = -((self.t_us - t_us) // step_us)
+        self.before(t_us - (steps - 1) * step_us)
+        return steps
+
+    def progress(self, from_us: int, span_us: int) -> float | None:
+        """From 0 to 1 while a movement lasts."""
+        if self.before(from_us) or not self.before(from_us + span_us):
+            return None
+        self.before(self.t_us + (FRAME_US if self.scene.phase == "game" else ATTRACT_FRAME_US))
+        return (self.t_us - from_us) / span_us
+
+    def name(self, seat: int) -> str:
+        return _name(seat, self.scene.players.get(seat))
+
+    def called(self, seat: int) -> str:
+        """The name for use in a sentence, which must be short, in one font, and nobody else's."""
+        name = self.name(seat)
+        twin = any(self.name(other) == name for other in self.scene.players if other != seat)
+        return name if len(name) <= 16 and face_for(f"{name} 1") and not twin else player_name(seat)
+
+
+@lru_cache(32)
+def _name(seat: int, player: Player | None) -> str:
+    if player and any(map(str.isalnum, player.name)) and face_for(player.name):
+        return player.name
+    return player_name(seat, bot=player.bot if player else None)

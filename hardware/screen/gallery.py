@@ -1,0 +1,57 @@
+"""Art, and the pictures of it that have been rendered."""
+
+from collections import OrderedDict
+from collections.abc import Mapping
+from typing import NamedTuple, Protocol
+
+import pygame
+from pygame import Surface
+
+Sprite = tuple[Surface, tuple[int, int, int, int]]  # and its left, top, width and height
+
+
+class Art(Protocol):
+    """A value that says what a picture shows."""
+
+    def __hash__(self) -> int: ...
+
+    def render(self, scale: float) -> tuple[Surface, float]:
+        """The picture, and how many pixels its middle lies below the point that it is placed by."""
+
+
+class Picture(NamedTuple):
+    surface: Surface
+    width: int  # before it was turned
+    drop: float
+
+
+class Gallery:
+    """Pictures that have been rendered. Past its limit, the longest unused of a kind goes.
+
+    Each kind of art has its own limit, so that a stream of new words cannot push out a court card.
+    """
+
+    def __init__(self, limits_bytes: Mapping[type, float]) -> None:
+        self._room_bytes = dict(limits_bytes)
+        self.parts: dict[object, tuple[object, list[Sprite]]] = {}  # see `reused`
+        self._pictures: dict[type, OrderedDict[object, Picture]] = {
+            kind: OrderedDict() for kind in limits_bytes
+        }
+
+    def get(self, art: Art, scale: float, turns: int) -> Picture:
+        key, kind = (art, scale, turns), type(art)
+        pictures = self._pictures[kind]
+        if picture := pictures.get(key):
+            pictures.move_to_end(key)
+            return picture
+        surface, drop = art.render(scale)
+        turned = pygame.transform.rotate(surface, -90 * turns) if turns else surface
+        picture = pictures[key] = Picture(turned, surface.width, drop)
+        self._room_bytes[kind] -= _bytes(picture)
+        while self._room_bytes[kind] < 0:
+            self._room_bytes[kind] += _bytes(pictures.popitem(last=False)[1])
+        return picture
+
+
+def _bytes(picture: Picture) -> int:
+    return 4 * picture.surface.width * picture.surface.height + 1000

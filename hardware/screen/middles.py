@@ -1,0 +1,59 @@
+"""What stands in the middle of the screen in each phase that has no pile."""
+
+from engine.wording import PLACES, titled
+from hardware.screen import cards
+from hardware.screen.courts import CREST
+from hardware.screen.frame import Frame
+from hardware.screen.lettering import paragraph, write
+from hardware.screen.palette import CREAM, GOLD, NIGHT, OLD_GOLD, PALE, SEAT
+from hardware.screen.pen import Pen
+from hardware.screen.seats import badge
+from hardware.screen.shapes import Shape, path, plate
+
+_CROWN = Shape(64, 52, path("M-24 20 L-29 -14 L-13 2 L0 -22 L13 2 L29 -14 L24 20Z", GOLD, GOLD, 4))
+
+
+def lobby(pen: Pen, frame: Frame) -> None:
+    pen.put(CREST, 0, -130)
+    write(pen, "RATSCREW", 0, 96, 130, NIGHT)
+    write(pen, "RATSCREW", 0, 91, 130, OLD_GOLD)
+    write(pen, "RATSCREW", 0, 86, 130, GOLD)
+    pen.put(plate(440, 76), 0, 206)
+    write(pen, f"{titled(frame.scene.title)} rules".strip(), 0, 206, 44, width=400)
+
+
+def call(pen: Pen, frame: Frame) -> None:
+    scene = frame.scene
+    write(pen, "NEXT MATCH", 0, -246, 30, GOLD)
+    write(pen, scene.title, 0, -190, 54, width=680)
+    for row, (seat, player) in enumerate(sorted(scene.players.items())):
+        line = _row(pen, frame, seat, row, len(scene.players), player.ready)
+        write(line, "Ready" if player.ready else "Slap in", 300, 0, 34, GOLD if player.ready else PALE, -1)
+
+
+def result(pen: Pen, frame: Frame) -> None:
+    view = frame.scene.view
+    pen.at(0, -206, zoom=0.48).put(CREST)
+    for row, seat in enumerate(view.places if view else ()):
+        line = _row(pen, frame, seat, row, len(frame.scene.players), row == 0)
+        write(line, PLACES[row + 1], 300, 0, 44, PALE if row else GOLD, -1)
+        if not row:
+            line.put(_CROWN, 196, 0)
+
+
+def paused(pen: Pen, frame: Frame) -> None:
+    pen.put(plate(680, 520))
+    for x in (-60, 0, 60):
+        pen.at(x, -130, zoom=0.36).put(cards.BACK)
+    paragraph(pen, frame.scene.caption or "Paused", 0, 106, 44, 620, 250)
+
+
+def _row(pen: Pen, frame: Frame, seat: int, row: int, rows: int, lit: bool) -> Pen:
+    line = pen.at(0, 66 + (row - (rows - 1) / 2) * 98)
+    line.put(plate(660, 90, SEAT[seat], lit))
+    badge(line, seat, -280, 0, 56)
+    write(line, frame.name(seat), -234, 0, 44, CREAM, 1, 390)
+    return line
+
+
+MIDDLES = {"lobby": lobby, "call": call, "paused": paused, "result": result}

@@ -1,0 +1,1 @@
+"""The threads, processes and files that run a table in real time."""

@@ -1,0 +1,161 @@
+"""Putting a table together from its parts, running it, and taking it apart again however it ends."""
+
+import gc
+import signal
+import sys
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random, SystemRandom
+from threading import Event
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from engine.bots import DEFAULT_LEVEL
+from engine.errors import RatscrewError
+from engine.events import Event as RefereeEvent
+from engine.record import Header
+from engine.wiring import Lamps, Source
+from hardware.clock import now_us
+from hardware.scene import Player
+from ratscrew.cabinet.console import Console
+from ratscrew.cabinet.dashboard_process import DashboardProcess
+from ratscrew.cabinet.disk_journal import DiskJournal
+from ratscrew.cabinet.loop import Loop
+from ratscrew.cabinet.uplink import OtherDashboard, Uplink
+from ratscrew.cabinet.watchdog import Watchdog
+from ratscrew.config.reading import Config
+from ratscrew.table.dealer import Dealer
+from ratscrew.table.events import StreamEvent
+from ratscrew.table.house import House, Lineup
+from ratscrew.table.table import Table
+
+if TYPE_CHECKING:
+    from hardware.screen import Screen
+
+SWITCH_INTERVAL_S = 0.0002  # how long another thread may keep the loop from the interpreter
+STORE_S = 60  # how long a table that has played its one game waits for the dashboard to store it
+
+
+@dataclass
+class Cabinet:
+    """`run` starts every thread of a running table, and stops each again."""
+
+    config: Config
+    data: Path
+    console: Console
+    source: Source
+    lamps: Lamps
+    screen: "Screen | None" = None
+    bots: int = 0
+    bots_alone: bool = False
+    deal: Header | None = None
+    dashboard: bool = True
+    greeting: str | None = None  # said once nothing can go wrong with the start
+
+    def run(self) -> None:
+        house = self._house()
+        with ExitStack() as stack:
+            journal = stack.enter_context(closing(DiskJournal(self.data)))
+            uplink = self._link(journal, stack) if self.dashboard else None
+            for line in filter(None, (self.greeting, journal.warning)):
+                self.console.say(line)
+            listeners = [self.console.announce, *([self._open_speaker(stack)] if self.screen else [])]
+
+            dealer = Dealer(self.source, SystemRandom(), journal.last_first)
+            table = Table(now_us(), house, self.source, self.lamps, dealer, journal, Random())
+            if unfinished := journal.unfinished:
+                if self.deal or (self.bots_alone and _has_people(unfinished.header)):
+                    self.console.say("The game that was interrupted is abandoned. Its journal is kept.")
+                else:
+                    table.resume(unfinished)
+            if self.deal:
+                table.start(self._lineup(self.deal, house), self.deal)
+
+            watchdog = Watchdog(lambda: self.screen.awake_us if self.screen else now_us())
+            loop = Loop(
+                table,
+                stack.enter_context(closing(watchdog)).beat,
+                one_game=self.deal is not None,
+                uplink=uplink,
+                parts=[part for part in (journal, self.screen, uplink) if part],
+                on_events=listeners,
+                on_scene=self.screen.show if self.screen else None,
+            )
+            try:
+                self._run_loop(loop)
+            finally:
+                self.lamps.show(frozenset())
+                journal.close()
+                if uplink:
+                    uplink.close(lambda: 2 if loop.stopping else STORE_S)
+            if table.input_ended and not (self.deal and table.context.games_ended):
+                self.console.say("The input has ended, so the table stops.")
+
+    def _run_loop(self, loop: Loop) -> None:
+        """SDL needs the main thread, so the loop has one of its own."""
+
+        def stop(*_: object) -> None:
+            loop.stopping = True
+
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT):
+            signal.signal(number, stop)
+        sys.setswitchinterval(SWITCH_INTERVAL_S)
+        gc.freeze()  # a collection then need not walk all that was imported
+        ended = Event()
+        with ThreadPoolExecutor(thread_name_prefix="loop") as pool:
+            running = pool.submit(loop.run)
+            running.add_done_callback(lambda _: ended.set())
+            if self.screen:
+                try:
+                    self.screen.run(ended)
+                finally:
+                    loop.stopping = loop.stopping or not ended.is_set()
+            running.result()
+
+    def _house(self) -> House:
+        seats = tuple(self.deal.hands) if self.deal else self.config.pinout.seats
+        if self.bots > len(seats):
+            raise RatscrewError(f"--bots is {self.bots}, and there are {len(seats)} seats. Ask for fewer.")
+        bots = dict.fromkeys(seats[len(seats) - self.bots :], DEFAULT_LEVEL)
+        if lacking := set(seats) - {*bots, *self.config.pinout.seats}:
+            raise RatscrewError(
+                f"The deal uses seat {min(lacking)}, which {self.config.path} does not list. Add it there."
+            )
+        return House(self.config.pinout.seats, self.config.presets, bots, self.bots_alone and not self.deal)
+
+    def _lineup(self, deal: Header, house: House) -> Lineup:
+        players = {seat: Player(deal.labels.names.get(seat, ""), house.bots.get(seat)) for seat in deal.hands}
+        title = next((name for name, rules in house.presets.items() if rules == deal.rules), "house")
+        return replace(house.lineup(), players=players, title=title, rules=deal.rules)
+
+    def _link(self, journal: DiskJournal, stack: ExitStack) -> Uplink:
+        config = self.config
+        if config.url:
+            if not config.token:
+                raise RatscrewError("Joining a dashboard needs --token. The operator's page shows it.")
+            return Uplink(
+                OtherDashboard(config.url, config.token),
+                config.name or "Table 2",
+                journal.outbox,
+                self.console.say,
+            )
+        process = DashboardProcess(self.data, config.host, config.port, self.console.say)
+        stack.callback(process.close)
+        self.console.say(f"The dashboard is at {process.url}")
+        return Uplink(process, config.name or "Table 1", journal.outbox, self.console.say)
+
+    def _open_speaker(self, stack: ExitStack) -> Callable[[list[StreamEvent]], None]:
+        from hardware.speaker import Speaker
+
+        speaker = stack.enter_context(closing(Speaker(self.config.volume)))
+        if speaker.fault:
+            self.console.say(speaker.fault)
+        return lambda events: speaker.play([each for each in events if isinstance(each, RefereeEvent)])
+
+
+def _has_people(header: Header) -> bool:
+    return len(header.labels.bots) < len(header.hands)

@@ -1,0 +1,1 @@
+"""The configuration, `table.toml`. All of it is optional. See docs/configuration.md."""

@@ -1,0 +1,172 @@
+"""Finding the configuration, reading it and checking it."""
+
+import tomllib
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any, Literal
+from urllib.parse import urlsplit
+
+from msgspec import Struct, field
+from msgspec.structs import asdict, replace
+from platformdirs import user_config_path
+
+from engine.errors import RatscrewError, shown, unknown
+from engine.messages import DEFAULT_PORT
+from engine.rules import CLASSIC, PRESETS, Rules, parse_rules
+from engine.values import check_format, keyed, whole, word
+from hardware.gpio.buttons import HOLD_BACK_US
+from hardware.gpio.pinout import DEFAULT_PINOUT, Pinout
+from ratscrew.config.pins import parse_pinout
+from ratscrew.files import read_file
+
+FORMAT = 1
+NAME = "table.toml"
+MAX_BYTES = 1_000_000
+INPUTS = ("gpio", "serial", "keyboard", "stdin")
+
+
+class Config(Struct, frozen=True):
+    path: Path | None = None
+    pinout: Pinout = DEFAULT_PINOUT
+    presets: dict[str, Rules] = field(default_factory=PRESETS.copy)  # the first is the table's own
+    input: str | None = None
+    hold_back_ms: int = HOLD_BACK_US // 1000
+    serial_port: str | None = None
+    layout: Literal["flat", "upright"] = "upright"
+    rotate: int = 0
+    fullscreen: bool | None = None  # on a Pi
+    volume: int = 80
+    host: str = "0.0.0.0"
+    port: int = DEFAULT_PORT
+    url: str | None = None  # of another table's dashboard
+    token: str | None = None
+    name: str | None = None  # as the dashboard shows this table
+
+
+def usual_path() -> Path:
+    """`table.toml` here if there is one, else in the user's configuration folder."""
+    places = (Path(NAME), user_config_path("ratscrew") / NAME)
+    for path in places:
+        if path.exists():
+            return path
+        if (misnamed := path.with_name(f"{NAME}.txt")).exists():
+            raise RatscrewError(f"{misnamed}: the editor added .txt to the name. Rename it to {NAME}.")
+    return places[-1]
+
+
+def load_config(path: Path | None) -> Config:
+    if path is None:
+        path = usual_path()
+        if not path.exists():
+            return Config()
+    return replace(parse_config(read_file(path, MAX_BYTES, str(path)), str(path)), path=path)
+
+
+def parse_config(data: bytes, name: str) -> Config:
+    text = config_text(data, name)
+    try:
+        return _check(keyed("the file", tomllib.loads(text)))
+    except (ValueError, RecursionError) as error:
+        cure = 'Write each key once, as key = value, with words in straight quotes: layout = "flat".'
+        raise RatscrewError(f"{name}: this is not TOML: {str(error)[:100]}. {cure}") from None
+    except RatscrewError as error:
+        raise RatscrewError(f"{name}: {error}") from None
+
+
+def config_text(data: bytes, name: str) -> str:
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise RatscrewError(f"{name}: this is not UTF-8 text. Save it as UTF-8.") from None
+    # Text that is copied from a web page can have no-break spaces.
+    return "".join(f"{line}\n" for line in text.replace("\N{NO-BREAK SPACE}", " ").splitlines())
+
+
+def _check(typed: dict[str, object]) -> Config:
+    check_format(typed.pop("format", FORMAT), FORMAT)
+    seats, rules = typed.pop("seats", None), keyed("rules", typed.pop("rules", {}))
+    sections = {name: keyed(name, typed.pop(name, {})) for name in _KEYS if name} | {"": typed}
+    values = {}
+    for section, keys in sections.items():
+        for key, value in keys.items():
+            if key not in _KEYS[section]:
+                raise _misplaced(section, key)
+            values[key] = _KEYS[section][key](f"{section}.{key}".lstrip("."), value)
+    pinout = parse_pinout(seats, values.pop("service", None), values.pop("normally_closed", []))
+    return Config(pinout=pinout, presets=_presets(rules), **values)
+
+
+def _misplaced(section: str, key: str) -> RatscrewError:
+    for home, keys in (_KEYS | {"rules": Rules.__struct_fields__}).items():
+        if key in keys:
+            place = f"under [{home}]" if home else "to the top of the file"
+            return RatscrewError(f"the key {key!r} is in the wrong place. Move it {place}.")
+    if section:
+        return unknown(f"key in [{section}]", key, _KEYS[section])
+    return unknown("key", key, ["format", "seats", "rules", *filter(None, _KEYS), *_KEYS[""]])
+
+
+def _presets(typed: dict[str, object]) -> dict[str, Rules]:
+    """The typed keys change the table's own preset, and each other one where that leaves them classic."""
+    own = word("rules.preset", typed.pop("preset", "classic"), PRESETS)
+    presets = {own: parse_rules(typed, PRESETS[own])}
+    for name, rules in PRESETS.items():
+        its_own = {key: value for key, value in asdict(rules).items() if value != getattr(CLASSIC, key)}
+        presets.setdefault(name, replace(parse_rules(typed), **its_own))
+    return presets
+
+
+def _text(name: str, value: object, most: int = 200) -> str:
+    if not isinstance(value, str) or not 0 < len(value.strip()) <= most or min(value) < " ":
+        raise RatscrewError(f"{name} is {shown(value)}. Give 1 to {most} characters, in quotes.")
+    return value.strip()
+
+
+def parse_url(name: str, value: object) -> str:
+    text = _text(name, value)
+    url = text if "://" in text else f"http://{text}"
+    try:
+        parts = urlsplit(url)
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and " " not in url:
+            return url
+    except ValueError:
+        pass
+    raise RatscrewError(
+        f"{name} is {shown(value)}. Give an address such as http://table1.local:{DEFAULT_PORT}."
+    )
+
+
+def _rotation(name: str, value: object) -> int:
+    return int(word(name, str(value), ("0", "90", "180", "270")))
+
+
+def _yes_or_no(name: str, value: object) -> bool:
+    return word(name, str(value), ("true", "false")) == "true"
+
+
+def _as_typed(name: str, value: object) -> object:
+    return value
+
+
+_KEYS: dict[str, Mapping[str, Callable[[str, object], Any]]] = {
+    "": {"input": partial(word, known=INPUTS), "serial_port": _text},
+    "gpio": {
+        "service": _as_typed,
+        "normally_closed": _as_typed,
+        "hold_back_ms": partial(whole, least=1, most=100),
+    },
+    "screen": {
+        "layout": partial(word, known=("flat", "upright")),
+        "rotate": _rotation,
+        "fullscreen": _yes_or_no,
+    },
+    "sound": {"volume": partial(whole, least=0, most=100)},
+    "dashboard": {
+        "host": _text,
+        "port": partial(whole, least=1, most=65535),
+        "url": parse_url,
+        "token": _text,
+        "name": partial(_text, most=40),
+    },
+}

@@ -1,0 +1,1 @@
+"""Playing on a virtual clock: one table, many bot games, or a whole night."""

@@ -1,0 +1,38 @@
+"""The dealer: shuffles, moves the first flip round the table, and labels each game."""
+
+from datetime import datetime
+from random import Random
+from secrets import token_hex
+
+from engine.cards import DECK, clockwise, deal_out
+from engine.record import Header, Labels
+from engine.wiring import Source
+from ratscrew.table.house import Lineup
+
+
+class Dealer:
+    def __init__(self, source: Source, random: Random, last_first: int = 0) -> None:
+        """`last_first` is the seat that flipped first in the game before, if there was one."""
+        self._source = source
+        self._random = random
+        self._last_first = last_first
+
+    def deal(self, lineup: Lineup, stacked: Header | None = None) -> Header:
+        """A shuffled game, or the cards in `stacked`."""
+        if stacked:
+            hands, first = stacked.hands, stacked.first
+        else:
+            first = clockwise(self._last_first + 1, lineup.players)[0]
+            hands = deal_out(self._random.sample(DECK, len(DECK)), lineup.players, first)
+        self._last_first = first
+        labels = Labels(
+            game=token_hex(8),
+            started=datetime.now().astimezone().isoformat(timespec="seconds"),
+            title=lineup.title,
+            input=self._source.name,
+            resolution_us=self._source.resolution_us,
+            names={seat: player.name for seat, player in lineup.players.items() if player.name},
+            bots={seat: player.bot for seat, player in lineup.players.items() if player.bot},
+            match=lineup.match,
+        )
+        return Header(hands, first, lineup.rules, labels)

@@ -1,0 +1,36 @@
+"""Who plays what: the house's offer, which is the same all night, and one game's line-up."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+from engine.rules import Rules
+from hardware.scene import Player, Scene
+
+
+class Lineup(Struct, frozen=True):
+    players: dict[int, Player]
+    title: str
+    rules: Rules
+    match: str = ""
+
+    @property
+    def people(self) -> list[int]:
+        return [seat for seat, player in self.players.items() if not player.bot]
+
+    def scene(self, phase: str, waiting: frozenset[int] = frozenset()) -> Scene:
+        players = {
+            seat: Player(p.name, p.bot, seat not in waiting) for seat, p in sorted(self.players.items())
+        }
+        return Scene(phase, (), players, self.title, self.rules)
+
+
+class House(Struct, frozen=True):
+    seats: tuple[int, ...]
+    presets: Mapping[str, Rules]  # the first is on offer to begin with
+    bots: dict[int, str] = {}  # seated in every new lobby
+    bots_alone: bool = False  # they do not wait for a person, and play game after game
+
+    def lineup(self) -> Lineup:
+        title, rules = next(iter(self.presets.items()))
+        return Lineup({seat: Player(bot=level) for seat, level in self.bots.items()}, title, rules)

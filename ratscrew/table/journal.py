@@ -1,0 +1,20 @@
+"""A game's record as it is written, in memory. A cabinet's is a `DiskJournal`."""
+
+from engine.events import Press
+from engine.record import Header, Mark, format_line
+
+
+class Journal:
+    """The record of the game in play, or else of the last one."""
+
+    def __init__(self) -> None:
+        self.text = bytearray()
+
+    def begin(self, header: Header) -> None:
+        self.text = bytearray(format_line(header))
+
+    def write(self, line: Press | Mark) -> None:
+        self.text += format_line(line)
+
+    def end(self, scored: bool) -> None:
+        """Nothing more will be written. A game that is not scored is kept from the dashboard."""

@@ -1,0 +1,35 @@
+"""The call to a tournament match: it starts when each of its players has slapped in."""
+
+from engine.wiring import SERVICE, Edge, Lamp
+from hardware.scene import Player, Scene
+from ratscrew.table.house import Lineup
+from ratscrew.table.modes.mode import Context, Handover, Mode
+
+
+class CallMode(Mode):
+    def __init__(self, context: Context, t_us: int, handover: Handover) -> None:
+        super().__init__(context, t_us, handover)
+        match = self._called = context.match
+        assert match
+        self.match = match.id
+        players = {seat: Player(name) for seat, name in match.names.items()}
+        self.lineup = Lineup(players, match.title, match.rules, match.id)
+        self._waiting = frozenset(players)
+
+    def press(self, t_us: int, edges: list[Edge]) -> None:
+        pressed = [edge.button for edge in edges if edge.down]
+        self._waiting -= {button.seat for button in pressed if button.kind == "slap"}
+        if not self._waiting:
+            self.ending = "start"
+        elif SERVICE in pressed:
+            self.ending = "service"
+
+    def follow_orders(self) -> None:
+        if self.context.match != self._called:
+            self.ending = "withdrawn"
+
+    def scene(self) -> Scene:
+        return self.lineup.scene("call", self._waiting)
+
+    def lamps(self) -> frozenset[Lamp]:
+        return frozenset(Lamp(seat, "turn") for seat in self._waiting)

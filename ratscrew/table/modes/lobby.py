@@ -1,0 +1,86 @@
+"""The lobby. Slap joins and leaves. Flip adds a bot at an empty seat; a player taps it to start, or holds it
+for the next preset."""
+
+from engine.bots import DEFAULT_LEVEL, LEVELS
+from engine.cards import clockwise
+from engine.events import NEVER
+from engine.wiring import SERVICE, Edge, Lamp
+from hardware.scene import Player, Scene
+from ratscrew.table.house import Lineup
+from ratscrew.table.modes.mode import Context, Handover, Mode
+
+HOLD_US = 700_000
+IDLE_US = 60_000_000
+
+
+class LobbyMode(Mode):
+    def __init__(self, context: Context, t_us: int, handover: Handover) -> None:
+        super().__init__(context, t_us, handover)
+        self._presets = presets = context.house.presets
+        title = self.lineup.title if self.lineup.title in presets else next(iter(presets))
+        self.lineup = Lineup(dict(self.lineup.players), title, presets[title])
+        self._idle_us = self.due_us = t_us + IDLE_US
+        self._holds_us: dict[int, int] = {}  # when each player's flip button, now down, will count as held
+
+    def press(self, t_us: int, edges: list[Edge]) -> None:
+        for edge in edges:
+            seat = edge.button.seat
+            if not edge.down:
+                if edge.button.kind == "flip" and seat in self._holds_us:
+                    self._start()
+                    return
+            elif edge.button == SERVICE:
+                self.ending = "service"
+            elif edge.button.kind == "slap":
+                self._join_or_leave(seat)
+            elif seat in self.lineup.people:
+                self._holds_us[seat] = t_us + HOLD_US
+            else:
+                self._change_bot(seat)
+        self._idle_us = t_us + IDLE_US
+        self._plan()
+
+    def tick(self, t_us: int) -> None:
+        if t_us >= self._idle_us:
+            self.ending = "idle"
+            return
+        self._holds_us = {seat: due_us for seat, due_us in self._holds_us.items() if due_us > t_us}
+        titles = list(self._presets)
+        title = titles[(titles.index(self.lineup.title) + 1) % len(titles)]
+        self.lineup = Lineup(self.lineup.players, title, self._presets[title])
+        self._plan()
+
+    def follow_orders(self) -> None:
+        if self.context.match:
+            self.ending = "match"
+
+    def scene(self) -> Scene:
+        return self.lineup.scene("lobby")
+
+    def lamps(self) -> frozenset[Lamp]:
+        return frozenset(Lamp(seat, "turn") for seat in self.lineup.people)
+
+    def _plan(self) -> None:
+        self.due_us = min(self._idle_us, min(self._holds_us.values(), default=NEVER))
+
+    def _join_or_leave(self, seat: int) -> None:
+        if seat in self.lineup.people:
+            del self.lineup.players[seat]
+            self._holds_us.pop(seat, None)
+        else:
+            self.lineup.players[seat] = Player()
+
+    def _change_bot(self, seat: int) -> None:
+        levels = [None, *LEVELS, None]
+        bot = self.lineup.players.pop(seat, Player())
+        if level := levels[levels.index(bot.bot) + 1]:
+            self.lineup.players[seat] = Player(bot=level)
+
+    def _start(self) -> None:
+        players = self.lineup.players
+        if len(players) == 1:
+            [alone] = players
+            # Opposite, if the table has such a seat. A bot needs no buttons, so one seat is enough.
+            free = [seat for seat in self.context.house.seats if seat != alone] or clockwise(alone)[1:]
+            players[clockwise(alone + 2, free)[0]] = Player(bot=DEFAULT_LEVEL)
+        self.ending = "start"

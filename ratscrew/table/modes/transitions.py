@@ -1,0 +1,26 @@
+"""Every mode, and where each of its endings leads. docs/architecture.md draws this table.
+
+A row's key is the phase that the table announces on entering the mode. The table makes the next mode
+at the instant at which the last one ended, and gives it that one's `Handover`.
+"""
+
+from ratscrew.table.modes.attract import AttractMode
+from ratscrew.table.modes.call import CallMode
+from ratscrew.table.modes.game import GameMode
+from ratscrew.table.modes.lobby import LobbyMode
+from ratscrew.table.modes.mode import Mode
+from ratscrew.table.modes.result import ResultMode
+from ratscrew.table.modes.switches import SwitchesMode
+
+FIRST = "attract"
+MODES: dict[str, tuple[type[Mode], dict[str, str]]] = {
+    "attract": (AttractMode, {"press": "lobby", "bots": "game", "match": "call", "service": "switches"}),
+    "lobby": (LobbyMode, {"start": "game", "idle": "attract", "match": "call", "service": "switches"}),
+    "call": (CallMode, {"start": "game", "withdrawn": "attract", "service": "switches"}),
+    "game": (GameMode, {"finished": "result", "abandoned": "attract"}),
+    "result": (
+        ResultMode,
+        {"rematch": "game", "press": "lobby", "idle": "attract", "match": "call", "service": "switches"},
+    ),
+    "switches": (SwitchesMode, {"idle": "attract", "service": "attract"}),
+}

@@ -1,0 +1,56 @@
+"""A game in words, for the terminal."""
+
+from engine.cards import Card
+from engine.events import Burned, Ended, Flipped, Judged, Taken, WentOut
+from engine.races import in_ms
+from engine.wording import counted, spoken
+from ratscrew.table.events import Abandoned, Dealt, Entered, Paused, Resumed, StreamEvent
+
+_PHASES = {
+    "lobby": "Slap to join or leave, and flip to start.",
+    "call": "A match is called. Each of its players: slap in.",
+    "result": "Flip for a rematch, or slap for the lobby.",
+}
+
+
+def narrate(event: StreamEvent) -> str | None:
+    match event:
+        case Flipped():
+            verb = "is flipped for:" if event.auto else "flips"
+            owed = f", with {counted(event.chances, 'chance')}" if event.chances else ""
+            return f"Seat {event.seat} {verb} {_name(event.card)}. Seat {event.turn} is next{owed}."
+        case Judged(margin_us=int(margin_us)):
+            return f"Seat {event.seat} is beaten by {in_ms(margin_us)}."
+        case Judged(verdict="ignored"):
+            return f"Seat {event.seat}'s {event.button} is ignored."
+        case Taken(reason="challenge"):
+            return f"Seat {event.seat} wins the challenge and takes {counted(event.count, 'card')}."
+        case Taken():
+            pattern = spoken(event.reason).lower()
+            return f"Seat {event.seat} slaps the {pattern} and takes {counted(event.count, 'card')}."
+        case Burned():
+            return f"Seat {event.seat} slaps wrongly and burns {counted(event.count, 'card')}."
+        case WentOut():
+            return f"Seat {event.seat} is out."
+        case Ended():
+            places = ", ".join(map(str, event.places))
+            return f"Seat {event.winner} wins{' on time' if event.on_time else ''}. Seats by place: {places}."
+        case Dealt():
+            return f"{narrate_counts(event.counts)} Seat {event.first} flips first."
+        case Paused():
+            return f"Paused. {event.reason}"
+        case Resumed():
+            return "Play goes on."
+        case Abandoned():
+            return f"The game is abandoned, and not scored. {event.reason}"
+        case Entered():
+            return _PHASES.get(event.phase)
+    return None
+
+
+def narrate_counts(counts: dict[int, int]) -> str:
+    return "Cards held: " + ", ".join(f"seat {seat} has {count}" for seat, count in counts.items()) + "."
+
+
+def _name(card: Card) -> str:
+    return card.replace("T", "10")

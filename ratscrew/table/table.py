@@ -1,0 +1,127 @@
+"""The table: it reads the buttons, runs one mode after another, and sets the lamps.
+
+It has no thread and no clock. Whoever owns it calls `step` when a source's file is readable or
+`due_us` has come, and passes on the events and the scene.
+"""
+
+from itertools import groupby
+from operator import attrgetter
+from random import Random
+
+from msgspec.structs import replace
+
+from engine.record import Header, Record
+from engine.wiring import Edge, Lamps, Source
+from hardware.scene import Scene
+from ratscrew.table.dealer import Dealer
+from ratscrew.table.events import Entered, Notice, StreamEvent
+from ratscrew.table.house import House, Lineup
+from ratscrew.table.journal import Journal
+from ratscrew.table.modes.mode import Context, Handover
+from ratscrew.table.modes.transitions import FIRST, MODES
+from ratscrew.table.presses import Presses
+
+
+class Table:
+    def __init__(
+        self,
+        now_us: int,
+        house: House,
+        source: Source,
+        lamps: Lamps,
+        dealer: Dealer,
+        journal: Journal,
+        random: Random,
+    ) -> None:
+        self.source = source
+        self.context = Context(house, dealer, journal, random, source.bounces)
+        self.faults: list[str] = []  # of the parts round the table
+        self.input_ended = False
+        self.phase = FIRST
+        self.mode = MODES[FIRST][0](self.context, now_us, Handover(house.lineup()))
+        self._house = house
+        self._lamps = lamps
+        self._presses = Presses(source.bounces)
+        self._judged_us = now_us
+        self._notices: tuple[str, ...] = ()
+
+    @property
+    def due_us(self) -> int:
+        return self.source.due_us(self._presses.wanted_us(self.mode.due_us))
+
+    def start(self, lineup: Lineup, stacked: Header) -> None:
+        """Deal these cards now."""
+        self._enter("game", Handover(lineup, stacked=stacked))
+
+    def resume(self, record: Record) -> None:
+        """Take up the game that the journal already holds."""
+        self._enter("game", Handover(self._house.lineup(), interrupted=record))
+
+    def step(self, now_us: int) -> list[StreamEvent]:
+        delivery = self.source.read(now_us)
+        self.input_ended = delivery.ended and not self._house.bots_alone
+        clean = [edge for edge in self._presses.take(delivery) if edge.button.seat in (0, *self._house.seats)]
+        complete_us = self._presses.complete_us
+        self.context.alerts.watch(delivery, clean)
+        self.mode.watch(delivery)
+
+        if not delivery.fault:  # a fault ends before the presses that come with it, and begins after them
+            self._set_fault(None, clean[0].t_us - 1 if clean else complete_us)
+        for t_us, together in groupby(clean, attrgetter("t_us")):
+            self._press(t_us, list(together))
+        self._pass_time(complete_us)
+        self.mode.follow_orders()
+        while self._change_mode():
+            self.mode.follow_orders()
+        self._set_fault(delivery.fault, complete_us)
+
+        self._lamps.show(self.mode.lamps())
+        self._gather_notices()
+        events, self.context.events = self.context.events, []
+        return events
+
+    def scene(self) -> Scene:
+        scene, orders = self.mode.scene(), self.context.orders
+        return replace(
+            scene,
+            seats=tuple(sorted({*self._house.seats, *scene.players})),
+            notices=tuple(notice for notice in self._notices if notice != scene.caption),
+            guest_url=orders.guest_url if orders else "",
+        )
+
+    def _press(self, t_us: int, edges: list[Edge]) -> None:
+        if t_us > self._judged_us:  # else it came before the table was ready
+            self._pass_time(t_us - 1)
+            self._judged_us = t_us
+            self.mode.press(t_us, edges)
+            self._change_mode()
+
+    def _pass_time(self, t_us: int) -> None:
+        while self.mode.due_us <= t_us:
+            self._judged_us = self.mode.due_us
+            self.mode.tick(self._judged_us)
+            self._change_mode()
+        self._judged_us = max(self._judged_us, t_us)
+
+    def _change_mode(self) -> bool:
+        if ending := self.mode.ending:
+            _, ways_out = MODES[self.phase]
+            self._enter(ways_out[ending], self.mode.handover())
+        return bool(ending)
+
+    def _enter(self, phase: str, handover: Handover) -> None:
+        self.context.events.append(Entered(phase))
+        kind, _ = MODES[phase]
+        self.phase, self.mode = phase, kind(self.context, self._judged_us, handover)
+
+    def _set_fault(self, fault: str | None, t_us: int) -> None:
+        if fault != self.context.fault:
+            self.context.fault = fault
+            self._judged_us = max(self._judged_us, t_us)
+            self.mode.fault_changed(self._judged_us)
+
+    def _gather_notices(self) -> None:
+        faults = [self.context.fault] if self.context.fault else []
+        notices = (*faults, *self.context.alerts.notices(self._judged_us), *self.faults)
+        self.context.events += [Notice(text) for text in notices if text not in self._notices]
+        self._notices = notices

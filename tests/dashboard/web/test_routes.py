@@ -1,0 +1,284 @@
+"""The dashboard as tables, guests and the operator use it."""
+
+import csv
+import io
+import json
+import re
+import sqlite3
+import subprocess
+import sys
+import time
+from ipaddress import IPv4Address
+from socket import create_server
+
+import pytest
+from click.testing import CliRunner
+
+from bench.phones import serving
+from dashboard.store import database, keys
+from dashboard.web import address
+from engine.record import parse_record
+from engine.replay import replay
+from ratscrew.cli import main
+from tests.dashboard.conftest import Bar, form_token, typed_game
+
+FOUR = ["Ann", "Bo", "Cy", "Di"]
+
+
+def test_every_route_that_changes_anything_refuses_a_guest(bar):
+    bar.start(FOUR)
+    before, tried = bar.night, 0
+    token = form_token(bar.guest, "/operator/sign-in")
+    for rule in bar.app.url_map.iter_rules():
+        path = re.sub("<.*?>", "1", rule.rule)
+        for method in rule.methods - {"GET", "HEAD", "OPTIONS"}:
+            tried += 1
+            assert bar.guest.open(path, method=method, data={"csrf_token": token}).status_code in (
+                401,
+                403,
+            ), path
+            assert bar.operator.open(path, method=method).status_code in (400, 401), path
+        if "GET" in rule.methods and path.startswith("/operator") and "sign-in" not in path:
+            assert bar.guest.get(path).location == "/operator/sign-in"
+    assert tried >= 17
+    assert bar.night == before
+
+
+def test_the_pin_cannot_be_guessed_at_speed(bar):
+    bar.now_s = 60
+    assert [bar.sign_in(bar.guest, "0").status_code for _ in range(6)] == [403] * 5 + [429]
+    assert bar.sign_in(bar.guest, bar.pin).status_code == 429
+    bar.now_s = 120
+    assert bar.sign_in(bar.guest, bar.pin).status_code == 303
+
+
+def test_a_new_pin_signs_the_operator_out_and_a_jump_of_the_clock_does_not(bar, monkeypatch):
+    for wall in (1000.0, 4e9):
+        monkeypatch.setattr(time, "time", lambda wall=wall: wall)
+        assert bar.do("sign-up", name="Ann").status_code == 303
+    keys.new_pin(bar.data)
+    assert bar.operator.get("/operator").status_code == 302
+
+
+def test_games_count_once_and_bots_for_nobody(bar):
+    for record in [typed_game(), typed_game(), typed_game(names={1: "Ann"}, bots={2: "easy"})]:
+        assert bar.send(record).status_code == 200
+    seats = [{"seat": 1, "games": 1, "wins": 1}, {"seat": 2, "games": 1, "wins": 0}]
+    assert bar.scores == {"games": 2, "players": [], "seats": seats}
+
+
+@pytest.mark.parametrize(
+    ("record", "status"),
+    [("{", 400), ('{"format":1,"seed":1,"seats":[1,2]}', 400), (" " * 4_000_001, 413)],
+    ids=["broken", "unfinished", "huge"],
+)
+def test_a_bad_record_is_refused_for_good(bar, record, status):
+    assert (bar.send(record).status_code, bar.scores["games"]) == (status, 0)
+
+
+def test_a_match_goes_to_one_free_table_that_has_the_seats(bar):
+    bar.start(FOUR)
+    assert bar.ask("Small", seats=(1, 2)) is None
+    assert bar.ask("Busy", phase="game") is None
+    match = bar.ask()
+    assert (sorted(match.names.values()), match.rules.time_limit_s) == (FOUR, 240)
+    assert bar.ask("Second") is None
+    bar.now_s += 600
+    assert "Bar is silent" in bar.operator.get("/operator").text
+    bar.send(bar.play(match))
+    assert bar.scores["games"] == 1
+    assert bar.ask().rules.time_limit_s == 480
+
+
+def test_the_game_of_a_match_that_was_put_back_counts_for_nobody(bar):
+    bar.start(FOUR)
+    match = bar.ask()
+    bar.do("matches/1/put-back")
+    assert bar.ask() is None
+    bar.play(match)
+    assert (bar.scores["games"], bar.scores["players"]) == (1, [])
+    bar.do("matches/1/release")
+    assert bar.ask().id != match.id
+
+
+@pytest.mark.parametrize("action", ["void", "replay"])
+def test_a_result_is_taken_back_and_the_undo_restores_the_ratings(bar, action):
+    bar.start(FOUR, rounds=2)
+    bar.play()
+    rated = bar.scores["players"]
+    assert bar.do("matches/1/result", action=action, game=1).status_code == 400
+    bar.do("matches/1/result", action=action, game=1, reason="Beer {} spilt")
+    assert bar.scores["players"] == []
+    assert "Beer {} spilt" in bar.guest.get("/nights/1").text
+    bar.do("matches/1/result", action="undo", game=int(action == "void"))
+    assert bar.scores["players"] == rated != []
+
+
+def test_a_game_page_shows_dead_heats_doubts_and_late_presses(bar):
+    late = {"t_us": 300_102, "seat": 2, "button": "slap", "late": True}
+    flips = [{"t_us": 2_000_000 + n, "seat": seat, "button": "flip"} for n, seat in enumerate([1, 2])]
+    bar.send(
+        typed_game(
+            late,
+            *flips,
+            {"t_us": 9, "doubt_us": [5, 9]},
+            hands={"1": "5H 9C", "2": "5S 2D"},
+            resolution_us=500,
+        )
+    )
+    page = bar.guest.get("/games/1").text
+    assert all(words in page for words in ("Dead heat", "In doubt", "reached the table late", "+0.100 ms"))
+
+
+def test_the_live_page_shows_notices_and_no_card_that_is_face_down(bar):
+    view = replay(parse_record(typed_game(hands={"1": "5H 9C", "2": "5S 2D"}).encode(), "game"))[0].view()
+    etag = bar.guest.get("/").headers["ETag"]
+    assert bar.guest.get("/", headers={"If-None-Match": etag}).status_code == 304
+    bar.ask(phase="game", view=view, notices=("No sound.",))
+    assert view.taken.pile
+    for path in ("/", "/tv"):
+        page = bar.guest.get(path, headers={"If-None-Match": etag}).text
+        assert "No sound." in page
+        assert 'class="card' not in page
+
+
+def test_names_stay_text_in_pages_and_exports(bar):
+    bar.start(["<img src=x>", "=1+1", "Zoë\x1b"])
+    bar.play()
+    for path in (
+        "/",
+        "/tv",
+        "/leaderboard",
+        "/nights/1",
+        "/games",
+        "/games/1",
+        "/players/1",
+        "/operator",
+        "/operator/office",
+        "/operator/matches/1",
+    ):
+        assert "&lt;img src=x&gt;" in bar.operator.get(path).text, path
+    export = bar.operator.get("/operator/results.csv").data
+    assert export.startswith(b"\xef\xbb\xbf")
+    assert {row["player"] for row in csv.DictReader(io.StringIO(export.decode()))} == {
+        "<img src=x>",
+        "'=1+1",
+        "Zoë",
+    }
+
+
+def test_limits_are_refused_with_nothing_stored(bar):
+    assert "Shorten it to 40" in bar.do("preview", list="x" * 41).text
+    assert "over 1 MB" in bar.do("preview", list="Ann\n" * 250_001).text
+    assert "64 players" in bar.do("sign-up", name=[f"P{n}" for n in range(65)]).text
+    assert bar.night.players == ()
+
+
+def test_the_page_asks_for_the_column(bar):
+    listed = "Wer;Wo\nAnn;Bonn\n"
+    assert "Which column" in bar.do("preview", list=listed).text
+    page = bar.do("preview", list=listed, column=1, heading1="Wer", headed="on").text
+    assert re.findall(r'name="name" value="(.*?)"', page) == ["Ann"]
+
+
+def test_a_player_is_renamed_merged_and_removed(bar):
+    bar.send(typed_game(names={1: "Ann", 2: "Bo"}))
+    bar.send(typed_game(names={1: "Anne", 2: "Bo"}))
+    bar.start(["Ann", "Anne", "Bo"])
+    assert bar.do("merge", player=2, into=1).status_code == 400
+    assert bar.do("rename", player=2, name="ANN").status_code == 400
+    bar.do("merge", player=3, into=1)
+    assert sorted(bar.night.unplayed[0].players) == [1, 2]
+    bar.do("rename", player=1, name="Annie")
+    bar.do("remove", player=2)
+    assert [(row["name"], row["wins"]) for row in bar.scores["players"]] == [("Annie", 2)]
+    assert "Removed player" in bar.guest.get("/games/1").text
+    bar.do("season")
+    assert (bar.scores["games"], bar.scores["players"]) == (2, [])
+
+
+def test_a_backup_restores_over_live_or_damaged_scores(bar, tmp_path):
+    bar.send(typed_game())
+    (tmp_path / "backup").write_bytes(bar.operator.get("/operator/backup").data)
+    bar.send(typed_game(game="later"))
+    (tmp_path / "other").mkdir()
+    (tmp_path / "other" / database.FILE).write_text("rubbish" * 100)
+
+    def restore(data, file):
+        return CliRunner().invoke(main, ["dashboard", "--data", str(data), "--restore", str(file)]).exit_code
+
+    assert (restore(bar.data, tmp_path / "other" / database.FILE), bar.scores["games"]) == (1, 2)
+    assert (restore(bar.data, tmp_path / "backup"), bar.scores["games"]) == (0, 1)
+    assert (restore(tmp_path / "other", tmp_path / "backup"), Bar(tmp_path / "other").scores["games"]) == (
+        0,
+        1,
+    )
+
+
+def test_the_child_ignores_sigint_and_ends_with_its_stdin(tmp_path):
+    with serving(tmp_path) as (_, child):
+        child.send_signal(2)
+    assert child.returncode == 0
+
+
+@pytest.mark.parametrize("cause", ["in use", "cannot keep scores", "Upgrade ratscrew"])
+def test_a_fault_at_the_start_is_one_line(tmp_path, cause):
+    sqlite3.connect(tmp_path / database.FILE).execute("PRAGMA user_version = 99")
+    data = tmp_path / database.FILE / "below" if "keep" in cause else tmp_path
+    with create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1] if cause == "in use" else 0
+        command = [sys.executable, "-P", "-m", "dashboard", data, "127.0.0.1", str(port)]
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as child:
+            assert child.wait(60) == 1
+            [line] = child.stderr
+    assert cause in line
+
+
+@pytest.mark.parametrize(("format_", "groups"), [("points", [3, 3, 3, 1]), ("knockout", [3, 2, 1])])
+def test_a_rehearsal_plays_to_a_champion(format_, groups):
+    night = json.loads(
+        CliRunner().invoke(main, ["rehearse", "--players", "9", "--format", format_, "--json"]).stdout
+    )
+    assert [
+        len(r) for r, title in zip(night["rounds"], night["titles"], strict=True) if title != "Playoff"
+    ] == groups
+    assert night["champion"] in night["rounds"][-1][0]
+
+
+def test_a_result_by_hand_counts_and_a_correction_asks_before_it_redraws(bar):
+    def enter(number, places, **fields):
+        fields |= {f"player{seat}": player for seat, player in enumerate(bar.night.group(number).players)}
+        fields |= {f"place{seat}": place for seat, place in enumerate(places)}
+        return bar.do(f"matches/{number}/result", action="enter", **fields)
+
+    bar.start("ABCDEF", format="knockout")
+    assert enter(1, [1, 1, 2], game=0).status_code == 400
+    enter(1, [1, 2, 3], game=0)
+    enter(2, [1, 2, 3], game=0)
+    assert (bar.scores["games"], len(bar.scores["players"])) == (2, 6)
+    assert "Entered by hand" in bar.guest.get("/games/2").text
+    before = bar.night
+    assert "Final depends on this result" in enter(1, [3, 2, 1], game=1, reason="Slip").text
+    assert bar.night == before
+    enter(1, [3, 2, 1], game=1, reason="Slip", confirmed="")
+    assert before.group(1).players[2] in bar.night.unplayed[0].players
+    bar.do("close", night=1)
+    assert (bar.night.id, bar.ask()) == (2, None)
+
+
+def test_guests_are_sent_to_the_wifi_address():
+    found = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "eth0": "10.0.0.5", "wlan0": "192.168.4.1"}
+    assert address.best_address({name: IPv4Address(ip) for name, ip in found.items()}) == "192.168.4.1"
+    assert address.guest_url("127.0.0.1", 8052) == ""
+
+
+@pytest.mark.parametrize("keep_the_no_show", [False, True])
+def test_someone_signed_up_twice_can_be_merged_with_their_no_show(bar, keep_the_no_show):
+    bar.start(["Sam", "Sammy", "Al", "Bo"], rounds=2)
+    bar.do("matches/1/without", player=2)
+    bar.play()
+    player, into = (1, 2) if keep_the_no_show else (2, 1)
+    assert bar.do("merge", player=player, into=into).status_code == 303
+    assert [sorted(group.players) for group in bar.night.groups()] == [[into, 3, 4]] * 2
+    assert bar.night.rounds[0].absent == ()
+    assert sorted(bar.night.present) == [into, 3, 4]

@@ -1,0 +1,123 @@
+import errno
+import os
+import threading
+from random import Random
+
+import pytest
+
+from engine.errors import RatscrewError
+from engine.events import Press
+from engine.record import Header, Labels, parse_record
+from ratscrew.cabinet.disk_journal import DiskJournal
+from ratscrew.files import read_record
+from tests.ratscrew.running import eventually, journals
+
+HEADER = Header({1: ("2H", "3H"), 3: ("4S",)}, 3, labels=Labels(game="abc"))
+IGNORED, LAST = Press(5, 1, "flip"), Press(9, 3, "flip")
+
+
+def journalled(data, *presses, scored=None):
+    journal = DiskJournal(data)
+    journal.begin(HEADER)
+    for press in presses:
+        journal.write(press)
+    if scored is not None:
+        journal.end(scored)
+    journal.close()
+    return journal
+
+
+def reopened(data):
+    journal = DiskJournal(data)
+    journal.close()
+    return journal
+
+
+def test_a_finished_game_is_offered_until_it_is_sent_and_the_first_flip_is_remembered(tmp_path):
+    journalled(tmp_path, LAST, scored=True)
+    journal = reopened(tmp_path)
+    assert (list(journal.outbox.names), journal.unfinished, journal.last_first) == (
+        ["000001-abc.jsonl"],
+        None,
+        3,
+    )
+    journal.outbox.remove(journal.outbox.names[0])
+    assert (list(reopened(tmp_path).outbox.names), len(journals(tmp_path))) == ([], 1)
+
+
+def test_an_abandoned_game_is_neither_offered_nor_resumed(tmp_path):
+    journalled(tmp_path, IGNORED, scored=False)
+    assert (list(reopened(tmp_path).outbox.names), reopened(tmp_path).unfinished) == ([], None)
+
+
+@pytest.mark.parametrize("tail", [b"", b'{"t_us": 7, "se', b"\0" * 100, b"\r\n"])
+def test_an_interrupted_game_goes_on_in_the_same_journal_past_a_torn_line(tmp_path, tail):
+    journalled(tmp_path, IGNORED)
+    [path] = journals(tmp_path)
+    path.write_bytes(path.read_bytes() + tail)
+    journal = DiskJournal(tmp_path)
+    assert (journal.unfinished.presses, bool(journal.warning)) == ((IGNORED,), bool(tail.strip()))
+    journal.write(LAST)
+    journal.close()
+    assert (read_record(path).presses, read_record(path).warning) == ((IGNORED, LAST), None)
+
+
+def test_an_interrupted_game_that_is_not_taken_up_is_abandoned(tmp_path):
+    journalled(tmp_path, IGNORED)
+    journalled(tmp_path, LAST, scored=True)
+    assert read_record(journals(tmp_path)[0]).is_abandoned
+    assert list(reopened(tmp_path).outbox.names) == ["000002-abc.jsonl"]
+
+
+def test_a_ruined_journal_is_left_alone_with_a_warning(tmp_path):
+    journalled(tmp_path, IGNORED)
+    [path] = journals(tmp_path)
+    path.write_bytes(ruin := Random(0).randbytes(99))
+    assert "cannot be resumed" in reopened(tmp_path).warning
+    assert path.read_bytes() == ruin
+
+
+@pytest.mark.parametrize("number", [errno.ENOSPC, errno.EROFS])
+def test_a_failing_disk_is_named_and_the_game_is_still_offered_and_saved_later(tmp_path, monkeypatch, number):
+    def fail(*_):
+        raise OSError(number, os.strerror(number))
+
+    journal = DiskJournal(tmp_path)
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "open", fail)
+        journal.begin(HEADER)
+        journal.write(LAST)
+        journal.end(scored=True)
+        [name] = eventually(lambda: list(journal.outbox.names))
+        assert os.strerror(number) in journal.fault
+        assert parse_record(journal.outbox.read(name), name).presses == (LAST,)
+    journal.close()
+    assert (journal.fault, read_record(journals(tmp_path)[0]).presses) == (None, (LAST,))
+
+
+def test_a_journal_that_is_removed_in_play_is_written_again_whole(tmp_path):
+    journal = DiskJournal(tmp_path)
+    journal.begin(HEADER)
+    eventually(lambda: [path for path in journals(tmp_path) if path.stat().st_size])[0].unlink()
+    journal.write(LAST)
+    journal.close()
+    assert read_record(journals(tmp_path)[0]).presses == (LAST,)
+
+
+def test_a_slow_sync_does_not_hold_up_the_writing(tmp_path, monkeypatch):
+    done = threading.Event()
+    monkeypatch.setattr(os, "fsync", lambda _: done.wait())
+    journal = DiskJournal(tmp_path)
+    journal.begin(HEADER)
+    for lines, press in enumerate((IGNORED, LAST), 2):
+        journal.write(press)
+        assert eventually(lambda n=lines: [p for p in journals(tmp_path) if p.read_text().count("\n") == n])
+    done.set()
+    journal.close()
+
+
+def test_two_tables_cannot_share_a_folder(tmp_path):
+    journal = DiskJournal(tmp_path)
+    with pytest.raises(RatscrewError, match="Another table is using"):
+        DiskJournal(tmp_path)
+    journal.close()
