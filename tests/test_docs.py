@@ -36,10 +36,19 @@ def test_the_public_api_is_what_the_docs_promise():
 
 
 def test_every_link_leads_somewhere():
+    def leads_somewhere(page, file, anchor):
+        target = page.parent / file if file else page
+        if not (anchor and target.exists()):
+            return target.exists()
+        headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.M)
+        return anchor in [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings]
+
     links = [
-        (page, link) for page in PAGES for link in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text())
+        (page, *link)
+        for page in PAGES
+        for link in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)", page.read_text())
     ]
-    assert links and [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
+    assert links and [link for link in links if not leads_somewhere(*link)] == []
 
 
 def test_the_wiring_diagrams_show_the_default_pins():

@@ -1,4 +1,4 @@
-// The board's side of the protocol in docs/serial.md: report samples, obey commands, light the lamps.
+// The board's side of the protocol in docs/serial-protocol.md: report samples, obey commands, light lamps.
 #include <avr/io.h>
 
 #include "frames.h"

@@ -1,4 +1,4 @@
-"""A board's messages as bytes, written from the tables in docs/serial.md."""
+"""A board's messages as bytes, written from the tables in docs/serial-protocol.md."""
 
 import struct
 
