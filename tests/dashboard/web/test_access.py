@@ -1,0 +1,56 @@
+"""Who is let in, and how often the PIN may be tried."""
+
+import pytest
+
+from dashboard.store import keys
+from dashboard.web.access import Tries
+from engine.messages import GAMES_ROUTE
+from tests.dashboard.conftest import typed_game
+
+
+def phone(bar, number):
+    client = bar.app.test_client()
+    client.environ_base["REMOTE_ADDR"] = f"127.0.1.{number}"
+    return client
+
+
+def test_after_thirty_tries_in_a_minute_nobody_signs_in_until_the_next(bar):
+    bar.now_s = 60
+    assert [bar.sign_in(phone(bar, n % 6), "0").status_code for n in range(30)] == [403] * 30
+    assert bar.sign_in(phone(bar, 6), bar.pin).status_code == 429
+    assert bar.operator.get("/operator").status_code == 200
+    bar.now_s = 120
+    assert bar.sign_in(phone(bar, 6), bar.pin).status_code == 303
+
+
+def test_each_address_has_five_tries_of_its_own():
+    tries = Tries()
+    for number in (2, 1, 3):
+        assert [tries.allow(f"127.0.1.{number}", 0) for _ in range(6)] == [True] * 5 + [False]
+
+
+@pytest.mark.parametrize(("now_s", "allowed"), [(59.9, 0), (60.0, 1), (75.5, 2), (1000.0, 5)])
+def test_each_try_comes_back_a_minute_later_and_a_refused_one_costs_nothing(now_s, allowed):
+    tries = Tries()
+    for tried_s in (0, 10, 20, 30, 40, 50, 55):
+        tries.allow("127.0.0.1", tried_s)
+    assert sum(tries.allow("127.0.0.1", now_s) for _ in range(9)) == allowed
+
+
+def test_a_guest_gets_the_pages_styles_and_is_told_of_a_page_that_is_not_there(bar):
+    with bar.guest.get("/static/style.css") as styles:
+        assert (styles.status_code, bar.guest.get("/nowhere").status_code) == (200, 404)
+
+
+def test_a_game_is_stored_only_with_the_whole_token(bar):
+    right = bar.bearer["Authorization"]
+    for wrong in ("", "Bearer ", right[:-1], right + "0", "Bearer é"):
+        response = bar.operator.post(GAMES_ROUTE, data=typed_game(), headers={"Authorization": wrong})
+        assert response.status_code == 401
+    assert bar.scores["games"] == 0
+
+
+def test_with_no_pin_on_file_nobody_is_the_operator(bar):
+    (bar.data / keys.PIN_FILE).unlink()
+    assert [bar.sign_in(bar.guest, pin).status_code for pin in ("", bar.pin)] == [403, 403]
+    assert [client.get("/operator").status_code for client in (bar.guest, bar.operator)] == [302, 302]
