@@ -21,7 +21,7 @@ def listen(host: str, port: int) -> socket.socket:
             if not in_use or monotonic() > deadline:
                 cause = str(error.strerror).partition(" (")[0]
                 cure = (
-                    "Stop what uses it, choose another with --port, or play with --no-dashboard."
+                    "Stop the program that has it, or choose another with --port."
                     if in_use
                     else "The host must be one of this machine's addresses, and the port above 1023."
                 )

@@ -11,7 +11,8 @@ from dashboard.names import name_key, parse_name, tidy
 from engine.errors import RatscrewError, shown
 
 MAX_BYTES = 1_000_000
-TOO_BIG = "the list is over 1 MB. Save only the column of names, as CSV."
+SMALLER = "Save only the column of names, as CSV."
+TOO_BIG = f"the list is over 1 MB. {SMALLER}"
 WHOLE_LINE = "0"
 
 _SEPARATORS = "\t;,|"

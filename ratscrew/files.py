@@ -6,8 +6,8 @@ from engine.errors import RatscrewError
 from engine.record import MAX_BYTES, Record, parse_record
 
 
-def read_file(path: Path, max_bytes: int, where: str) -> bytes:
-    """`where` starts the error's message."""
+def read_file(path: Path, max_bytes: int, where: str, cure: str = "Is it the right file?") -> bytes:
+    """`where` starts the error's message, and `cure` ends the one for a file that is too big."""
     try:
         with path.open("rb") as file:
             # A pipe has no size, so the read is bounded too.
@@ -15,8 +15,7 @@ def read_file(path: Path, max_bytes: int, where: str) -> bytes:
                 return data
     except OSError as error:
         raise RatscrewError(f"{where}: {error.strerror}. Check the file's name and permissions.") from None
-    limit = f"{max_bytes // 1_000_000} MB"
-    raise RatscrewError(f"{where}: the file is over {limit}, far more than a real one. Is it the right file?")
+    raise RatscrewError(f"{where}: the file is over {max_bytes // 1_000_000} MB. {cure}")
 
 
 def read_record(path: Path) -> Record:

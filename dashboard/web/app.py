@@ -3,6 +3,7 @@
 import sqlite3
 import time
 from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path
 
 from flask import Flask, Response, render_template, request
@@ -39,6 +40,8 @@ def create_app(
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.filters.update(ms=in_ms, duration=_duration)
     app.jinja_env.globals.update(FORMATS=FORMATS, PATTERNS=PATTERNS, PLACES=PLACES, player_name=player_name)
+    # Links would take a third of a page's time. For the cache's sake, templates name endpoints in full.
+    app.jinja_env.globals["url_for"] = lru_cache(2048)(app.url_for)
     access.guard(app, keys.kept_secret(data / keys.COOKIE_KEY_FILE))
     for module in (guest, table, sign_in, hosting, roster, downloads):
         app.register_blueprint(module.routes)

@@ -25,7 +25,7 @@ def players() -> None:
 @data_option
 def import_list(file: Path, dry_run: bool, column: str, data: Path) -> None:
     """Add the names in FILE to tonight: one a line, or CSV from a form or a spreadsheet."""
-    listed = read_file(file, signup.MAX_BYTES, str(file))
+    listed = read_file(file, signup.MAX_BYTES, str(file), signup.SMALLER)
     try:
         found = signup.read_names(signup.decode(listed), column)
     except RatscrewError as error:

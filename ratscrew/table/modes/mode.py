@@ -57,6 +57,7 @@ class Mode:
     def __init__(self, context: Context, t_us: int, handover: Handover) -> None:
         self.context = context
         self.lineup = handover.lineup
+        self._last_game = handover.scene
 
     def press(self, t_us: int, edges: list[Edge]) -> None:
         """Take all the clean edges of one instant."""
@@ -86,4 +87,4 @@ class Mode:
         return frozenset()
 
     def handover(self) -> Handover:
-        return Handover(self.lineup)
+        return Handover(self.lineup, self._last_game)
