@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from math import inf
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,6 +17,7 @@ from dashboard.store.keys import kept_secret
 from engine.bots import LEVELS
 from engine.cards import SEATS
 from engine.messages import TOKEN_FILE
+from engine.rules import PRESETS
 
 PLOT = Path(__file__).parents[1] / "docs/images/fairness.svg"
 GAMES = 10_000
@@ -65,8 +67,10 @@ def lamps() -> None:
 
 def frames() -> None:
     for layout in drawing.LAYOUTS:
-        at_most(f"Drawing at 1080p, p99, {layout}", drawing.measure(layout).p99_ms, 2, "ms")
-        report("  redrawing the whole screen", f"{drawing.measure(layout, baseline=True).p99_ms:.2f} ms")
+        ours_ms, whole_ms, paired_ms = drawing.measure(layout)
+        at_most(f"Drawing at 1080p, p99, {layout}", ours_ms, 2, "ms")
+        at_most(f"  of the {whole_ms:.2f} ms for the whole screen", 100 * ours_ms / whole_ms, 40, "%")
+        report("  with a new card's two frames as one", f"{paired_ms:.2f} ms")
 
 
 def engine() -> None:
@@ -96,6 +100,21 @@ def bots() -> None:
             )
 
 
+def presets() -> None:
+    easy, medium, hard = LEVELS.values()
+    for name, rules in PRESETS.items():
+        equal = throughput.tally(dict.fromkeys(SEATS, medium), 2000, rules)
+        report(
+            f"{name}, four medium bots, median and p90", f"{equal.length_s(0.5)} and {equal.length_s(0.9)} s"
+        )
+    mixed = throughput.tally({1: easy, 2: medium, 3: medium, 4: hard}, GAMES, PRESETS["quick"])
+    at_most("quick, four bots of mixed levels, p90", mixed.length_s(0.9) or inf, 180, "s")
+    for name in ("quick", "family"):
+        won = throughput.tally({1: easy, 2: medium}, GAMES, PRESETS[name]).wins[1]
+        goal = "30 to 50%" if name == "family" else ""
+        report(f"{name}, easy beats medium", throughput.share(won, GAMES), goal, 0.3 <= won / GAMES <= 0.5)
+
+
 def table() -> None:
     start_s, table_share, dashboard_share = footprint.start_and_idle()
     at_most("Start to ready", start_s, 2, "s")
@@ -116,7 +135,7 @@ def kills() -> None:
 
 
 PARTS: dict[str, Callable[[], None]] = {
-    part.__name__: part for part in (lamps, frames, engine, table, races, bots, kills)
+    part.__name__: part for part in (lamps, frames, engine, table, races, bots, presets, kills)
 }
 
 

@@ -1,64 +1,84 @@
 """The time to draw a frame in play at 1080p, beside a baseline that redraws the whole screen.
 
-Every frame of a bot game counts: those that a press causes, and those of the movements in between.
+Every frame of some bot games counts, from the first flip to the end of the winner's confetti: those that
+a press causes, and those of the movements in between.
 """
 
 from collections.abc import Iterator
+from itertools import chain
 from random import Random
 from statistics import quantiles
 from time import thread_time_ns
 from typing import NamedTuple
 
-from engine.bots import LEVELS, Bots
-from engine.cards import SEATS, deal_out, seeded_deck
-from engine.referee import Referee
+from engine.cards import SEATS
 from engine.rules import PRESETS, Rules
-from hardware.scene import Player, Scene
+from hardware.scene import Scene
 from hardware.screen.layouts import Kind
 from hardware.screen.painter import Painter
+from hardware.typed_lines import TypedLines
+from ratscrew.cabinet.inputs import NoLamps
+from ratscrew.table.dealer import Dealer
+from ratscrew.table.house import House
+from ratscrew.table.journal import Journal
+from ratscrew.table.table import Table
 
 import pygame  # isort: skip  (after hardware.screen, which silences it)
 
 LAYOUTS: tuple[Kind, ...] = ("upright", "flat")
+GAMES = ("tournament", "quick", "family")
 
 
 class Drawing(NamedTuple):
-    """Processor time for a frame. Handing it to the display is not included."""
+    """Processor time for a frame at p99. Handing it to the display is not included."""
 
-    frames: int
-    median_ms: float
-    p99_ms: float
-
-
-def bot_game(seed: int, rules: Rules, flips: int) -> Iterator[tuple[int, Scene]]:
-    """Each scene of a game among four bots, with its time."""
-    referee = Referee(deal_out(seeded_deck(seed), SEATS, 1), 1, rules)
-    bots = Bots(dict.fromkeys(SEATS, LEVELS["medium"]), 1, rules, Random(seed))
-    players = {1: Player("Ana"), 2: Player("Ben"), 3: Player(), 4: Player(bot="medium")}
-    while referee.flips < flips and not referee.places:
-        yield referee.now_us, Scene("game", SEATS, players, "Bots", rules, view=referee.view())
-        if referee.next_change_us < bots.due_us:
-            bots.watch(referee.advance(referee.next_change_us))
-        else:
-            bots.watch(referee.judge(bots.press()))
+    ours_ms: float
+    whole_ms: float
+    paired_ms: float  # ours, with a new card's frame and the one after it added together
 
 
-def measure(layout: Kind, baseline: bool = False, flips: int = 300) -> Drawing:
+def bot_game(seed: int, rules: Rules) -> Iterator[tuple[int, Scene]]:
+    """Each scene of a real table at which four bots play one game, with its time."""
+    house = House(SEATS, {"bots": rules}, dict.fromkeys(SEATS, "medium"), bots_alone=True)
+    source, now_us = TypedLines(None, SEATS, print), 0
+    table = Table(0, house, source, NoLamps(), Dealer(source, Random(seed)), Journal(), Random(seed))
+    table.step(now_us)
+    shown = None
+    while table.phase == "result" or not table.context.games_ended:
+        if table.scene() != shown:
+            yield now_us, (shown := table.scene())
+        table.step(now_us := table.due_us)
+    yield now_us, table.scene()
+
+
+def measure(layout: Kind) -> Drawing:
+    """The two take turns, a game at a time, so that both meet the same noise."""
+    ours, whole = [], []
+    for seed, preset in enumerate(GAMES, 1):
+        scenes = list(bot_game(seed, PRESETS[preset]))
+        ours += _spans_ms(layout, scenes, whole=False)
+        whole += _spans_ms(layout, scenes, whole=True)
+    spans_ms = chain(*ours), chain(*whole), map(sum, ours)
+    return Drawing(*(quantiles(each, n=100)[98] for each in spans_ms))
+
+
+def _spans_ms(layout: Kind, scenes: list[tuple[int, Scene]], whole: bool) -> list[list[float]]:
+    """Each frame's time, in a list of its own or with that of the frame which finishes it."""
     painter = Painter(pygame.Surface((1920, 1080), depth=32), layout, 0, keys=False)
-    scenes = bot_game(1, PRESETS["tournament"], flips)
-    now_us, scene = next(scenes)
+    now_us, scene = scenes[0]
+    spans_ms: list[list[float]] = []
     painter.paint(scene, now_us)
     while painter.prepare():
         pass
-    spans_ms = []
-    for next_us, next_scene in scenes:
+    for next_us, next_scene in scenes[1:]:
         while now_us < next_us:
-            if baseline:
+            if whole:
                 painter.forget()
+            if not painter.is_behind:
+                spans_ms.append([])
             started_ns = thread_time_ns()
             painter.paint(scene, now_us)
-            spans_ms.append((thread_time_ns() - started_ns) / 1e6)
+            spans_ms[-1].append((thread_time_ns() - started_ns) / 1e6)
             now_us = min(painter.due_us, next_us)
         scene = next_scene
-    cuts = quantiles(spans_ms, n=100)
-    return Drawing(len(spans_ms), cuts[49], cuts[98])
+    return spans_ms

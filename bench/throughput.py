@@ -16,7 +16,7 @@ from engine.bots import LEVELS, Level
 from engine.cards import SEATS, deal_out, seeded_deck
 from engine.record import Header
 from engine.referee import Referee
-from engine.rules import CLASSIC
+from engine.rules import CLASSIC, Rules
 from ratscrew.headless.batches import Experiment, Tally, simulate
 
 
@@ -62,9 +62,9 @@ def run_simulate(games: int, jobs: int) -> Run:
     return Run(flips / (perf_counter() - started), peak_mb)
 
 
-def tally(levels: dict[int, Level], games: int) -> Tally:
+def tally(levels: dict[int, Level], games: int, rules: Rules = CLASSIC) -> Tally:
     experiment, total = (
-        Experiment({seat: ("bot", level) for seat, level in levels.items()}, CLASSIC, seed=1),
+        Experiment({seat: ("bot", level) for seat, level in levels.items()}, rules, seed=1),
         Tally(),
     )
     for batch in simulate(experiment, games, os.cpu_count() or 1):

@@ -8,7 +8,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from engine.cards import Card
+from engine.cards import SEATS, Card
 from engine.events import NEVER, Burned, Ended, Event, Flipped, Judged, Press, Taken, WentOut
 from engine.patterns import showing
 from engine.rules import Rules
@@ -47,7 +47,7 @@ class Bots:
         self._random = random.random
         self._pile: list[Card] = []
         self._chances = 0
-        self._free_us = dict.fromkeys(levels, 0)
+        self._free_us = dict.fromkeys(SEATS, 0)
         self._settled_us = 0
         self._slaps_us: dict[int, int] = {}
         self._turn = first
@@ -105,6 +105,22 @@ class Bots:
                 self._plan_slap(seat, now_us, self._reaction_us(level))
         else:
             self._plan_flip(now_us)
+        self.watch(())
+
+    def stand_in(self, seat: int, level: Level, now_us: int) -> None:
+        """Play a seat from now on. If the others are waiting for its flip, that comes at once."""
+        self._levels[seat] = level
+        if self._pile and showing(self._pile, self._rules.patterns):
+            self._plan_slap(seat, now_us, self._reaction_us(level))
+        elif seat == self._turn:
+            self._flip_us = max(now_us + 1, self._settled_us, self._free_us[seat])
+        self.watch(())
+
+    def give_up(self, seat: int) -> None:
+        self._levels.pop(seat, None)
+        self._slaps_us.pop(seat, None)
+        if seat == self._turn:
+            self._flip_us = NEVER
         self.watch(())
 
     def _see_card(self, flipped: Flipped) -> None:

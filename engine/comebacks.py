@@ -9,6 +9,10 @@ class Comebacks:
         self._waiting: set[int] = set()  # for the next race
         self._been_out: set[int] = set()
 
+    def hopefuls(self, racing: bool) -> set[int]:
+        """Those that have a try left. A pattern's appearing does not change this, so it may be shown."""
+        return self._waiting | (self.allowed if racing or not self.once else set())
+
     def went_out(self, seat: int) -> None:
         if self._always:
             self.allowed.add(seat)

@@ -31,6 +31,7 @@ class Judged(Event, frozen=True, tag="press"):
     verdict: Verdict
     margin_us: int | None = None
     late: bool = False
+    delay_us: int = 0  # the handicap: this slap counted as if it came so much after `t_us`
 
 
 class Flipped(Event, frozen=True, tag="card"):
@@ -54,6 +55,7 @@ class Taken(Event, frozen=True, tag="take"):
     reason: str  # a pattern's name, or "challenge"
     count: int
     pile: tuple[Card, ...]  # its flipped cards, oldest first
+    back_in: bool = False  # the seat was out
 
 
 class WentOut(Event, frozen=True, tag="out"):
@@ -63,4 +65,5 @@ class WentOut(Event, frozen=True, tag="out"):
 class Ended(Event, frozen=True, tag="end"):
     winner: int
     places: tuple[int, ...]
-    on_time: bool = False  # by the time limit
+    on_time: bool = False  # by the time limit or the flip limit
+    stopped: bool = False  # by the table, because no person had anything left to play for

@@ -13,13 +13,18 @@ Pile = Sequence[Card]  # the flipped cards, oldest first; there is at least one
 class Pattern(Struct, frozen=True):
     shows: Callable[[Pile], bool]
     words: str
+    meaning: str
     sample: str  # a pile that teaches it
     depth: int  # how many of the top cards it needs
     bottom: bool = False  # it needs the bottom card too
 
     def cards(self, pile: Pile) -> list[Card]:
-        """Those that make the pattern, of a pile that shows it."""
+        """Those to show, of a pile that has the pattern."""
         return [*pile[: self.bottom], *pile[-self.depth :]]
+
+    def needs(self, pile: Pile, card: Card) -> bool:
+        """Whether the pattern depends on this card, as a sandwich does not on its middle."""
+        return not all(self.shows([rank + "S" if each == card else each for each in pile]) for rank in RANKS)
 
 
 def double(pile: Pile) -> bool:
@@ -61,14 +66,16 @@ def _value(card: Card) -> int:
 
 
 PATTERNS = {
-    "double": Pattern(double, "Double", "7S 7H", depth=2),
-    "sandwich": Pattern(sandwich, "Sandwich", "4D 9C 4S", depth=3),
-    "top_bottom": Pattern(top_bottom, "Top and bottom", "8H 2S 8C", depth=1, bottom=True),
-    "tens": Pattern(tens, "Tens", "3C 7D", depth=2),
-    "marriage": Pattern(marriage, "Marriage", "KS QH", depth=2),
-    "divorce": Pattern(divorce, "Divorce", "KD 5C QS", depth=3),
-    "run": Pattern(run, "Run", "3H 4S 5D 6C", depth=4),
-    "jack": Pattern(jack, "Jack", "JS", depth=1),
+    "double": Pattern(double, "Double", "Two alike", "7S 7H", depth=2),
+    "sandwich": Pattern(sandwich, "Sandwich", "Alike, one between", "4D 9C 4S", depth=3),
+    "top_bottom": Pattern(
+        top_bottom, "Top and bottom", "Like the first card", "8H 3S 5D 8C", depth=1, bottom=True
+    ),
+    "tens": Pattern(tens, "Tens", "Two add up to 10", "3C 7D", depth=2),
+    "marriage": Pattern(marriage, "Marriage", "King and queen", "KS QH", depth=2),
+    "divorce": Pattern(divorce, "Divorce", "K and Q, one between", "KD 5C QS", depth=3),
+    "run": Pattern(run, "Run", "Four in order", "3H 4S 5D 6C", depth=4),
+    "jack": Pattern(jack, "Jack", "Any jack", "JS", depth=1),
 }
 
 

@@ -6,13 +6,16 @@ from msgspec import Struct
 
 from engine.cards import Card
 
+GUESS_US = 150_000  # nobody sees a card and slaps sooner than this
+
 Doubt = tuple[int, int]  # from and to, in microseconds: a press in between may be missing or misplaced
 
 
 class Slap(Struct, frozen=True, gc=False):
     seat: int
     reaction_us: int  # since the card was flipped
-    margin_us: int  # behind the winner
+    margin_us: int  # behind the winner, with the handicaps counted in
+    delay_us: int = 0  # its handicap
 
 
 class Race(Struct, frozen=True, gc=False):
@@ -23,7 +26,7 @@ class Race(Struct, frozen=True, gc=False):
 
     @property
     def won_us(self) -> int:
-        return self.opened_us + self.slaps[0].reaction_us
+        return self.opened_us + self.slaps[0].reaction_us + self.slaps[0].delay_us
 
     @property
     def margin_us(self) -> int | None:
@@ -37,8 +40,10 @@ class Race(Struct, frozen=True, gc=False):
         return any(from_us <= self.won_us and to_us >= self.opened_us for from_us, to_us in doubts)
 
 
-def fastest_slap(races: Iterable[Race]) -> Slap | None:
-    return min((race.slaps[0] for race in races), key=lambda slap: slap.reaction_us, default=None)
+def fastest_slap(slaps: Iterable[Slap]) -> Slap | None:
+    """A guess may take the pile, but it is no record."""
+    seen = (slap for slap in slaps if slap.reaction_us >= GUESS_US)
+    return min(seen, key=lambda slap: slap.reaction_us, default=None)
 
 
 def closest_race(races: Iterable[Race]) -> Race | None:

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from engine.cards import SEATS, Hands, deal_out, parse_card, seeded_deck
 from engine.errors import RatscrewError, shown, unknown
@@ -34,6 +35,7 @@ class Labels(Struct, frozen=True, omit_defaults=True):
     names: dict[int, str] = {}  # of the seats where the table knows who sat
     bots: dict[int, str] = {}  # the level of each seat that a bot played
     match: str = ""  # the tournament match that this game decides
+    walk_up: bool = False  # people may come and go
 
 
 class Header(Struct, frozen=True):
@@ -49,6 +51,10 @@ class Mark(Struct, frozen=True, omit_defaults=True):
     t_us: int
     doubt_us: Doubt | None = None
     abandoned: bool = False
+    stopped: bool = False  # the table ended the game here, after this instant's presses
+    left: int = 0  # the seat where a bot stands in for a person from now on
+    joined: int = 0  # the seat that a person has taken from a bot
+    booked: int = 0  # the seat of a person who is waiting for the next game
 
 
 class Record(Struct, frozen=True):
@@ -218,7 +224,9 @@ def _parse_press(fields: dict[str, object]) -> Press:
 def _parse_mark(fields: dict[str, object]) -> Mark:
     doubt = [whole("doubt_us", t_us, 0, MAX_US) for t_us in listed("doubt_us", fields.get("doubt_us", []))]
     span = (min(doubt), max(doubt)) if doubt else None
-    return Mark(_parse_time(fields), span, abandoned=fields.get("abandoned") is True)
+    flags = {key: fields.get(key) is True for key in ("abandoned", "stopped")}
+    seats = {key: parse_seat(fields[key], key) for key in ("left", "joined", "booked") if key in fields}
+    return replace(Mark(_parse_time(fields), span), **flags, **seats)
 
 
 def _parse_time(fields: dict[str, object]) -> int:

@@ -5,6 +5,8 @@ It is told presses and the time, and answers with events. A press changes the ha
 lost challenge, the end of the game. An open race holds `_move_on` up until the race is won or its
 slap window runs out.
 
+Under a handicap, a slap on a pattern is held until it lands. It wins then, unless another slap has won first.
+
 Lockouts and the settle are times that a press is compared with, so they end before anything else
 at their instant. The other timers act, in `_fire_timer`.
 """
@@ -19,6 +21,7 @@ from msgspec.structs import replace
 from engine.cards import SEATS, Card, Hands, clockwise
 from engine.comebacks import Comebacks
 from engine.events import NEVER, Burned, Ended, Event, Flipped, Judged, Press, Taken, Verdict, WentOut
+from engine.handicap import Handicap
 from engine.patterns import showing
 from engine.races import Race, Slap
 from engine.rules import Rules
@@ -61,12 +64,14 @@ class Referee:
         self._chances = 0
         self._pattern: str | None = None  # outlasts a race that nobody slaps
         self._racing = False
-        self._race_ends_us = NEVER
+        self._race_ends_us = NEVER  # when its slap window runs out, or a held slap lands
         self._settled_us = 0
         self._free_us = dict.fromkeys(hands, 0)  # when each seat's lockout ends
         self._limit_us = rules.time_limit_s * 1_000_000 if rules.time_limit_s else NEVER
         self._overtime = 0  # how many times the limit has run out
         self._comebacks = Comebacks(rules.slap_back_in)
+        self._handicap = Handicap(rules.handicap_ms, self.hands)
+        self._went_out: WentOut | None = None
         self._taken: Taken | None = None
         self._burn_seen: Burned | None = None
         self._events: list[Event] = []
@@ -79,6 +84,15 @@ class Referee:
     @property
     def turn(self) -> int | None:
         return None if self._racing or self.places else self._turn
+
+    @property
+    def open_race(self) -> tuple[str, int] | None:
+        """Its pattern and when it opened. Players are to spot this for themselves, so no view has it."""
+        return (self._pattern, self._flipped_us) if self._racing and self._pattern else None
+
+    @property
+    def is_settling(self) -> bool:
+        return self.now_us < self._settled_us
 
     @property
     def is_finished(self) -> bool:
@@ -105,6 +119,10 @@ class Referee:
             race=self.races[-1] if self.races else None,
             burn=self._burn_seen,
             places=self.places,
+            flips=self.flips,
+            went_out=self._went_out,
+            hopefuls=frozenset(self._comebacks.hopefuls(self._racing)),
+            delays_us=self._handicap.next_delays_us(),
         )
 
     def advance(self, t_us: int) -> list[Event]:
@@ -126,23 +144,31 @@ class Referee:
                 self._press(press)
         return self._events
 
+    def stop(self) -> list[Event]:
+        """End the game now. Those still in are placed as they are at a limit."""
+        self._events = []
+        if not self.places:
+            self._end(self._by_cards(), stopped=True)
+            self._set_timer()
+        return self._events
+
     # Presses
 
     def _press(self, press: Press) -> None:
-        t_us, seat = press.t_us, press.seat
-        self._pass_time(t_us)
+        self._pass_time(press.t_us)
         verdict = self._verdict(press)
-        margin_us = t_us - self.races[-1].won_us if verdict == "beaten" else None
-        self._events.append(Judged(t_us, seat, press.button, verdict, margin_us, press.late))
-        if verdict == "flipped":
-            self._flip(seat)
+        if verdict == "won" and self._handicap.delays_us[press.seat]:
+            self._hold(press)
         elif verdict == "won":
-            self._win_race(seat)
-        elif verdict == "burned":
-            self._burn(seat)
-        elif margin_us is not None:
-            race = self.races[-1]
-            self.races[-1] = replace(race, slaps=(*race.slaps, Slap(seat, t_us - race.opened_us, margin_us)))
+            self._win_race(press)
+        elif verdict == "beaten":
+            self._lose_race(press)
+        else:
+            self._events.append(Judged(press.t_us, press.seat, press.button, verdict, None, press.late))
+            if verdict == "flipped":
+                self._flip(press.seat)
+            elif verdict == "burned":
+                self._burn(press.seat)
         self._set_timer()
 
     def _verdict(self, press: Press) -> Verdict:
@@ -159,7 +185,7 @@ class Referee:
         if self.places:
             return "ignored"
         if self._pattern:
-            return "won"
+            return "ignored" if seat in self._handicap.held else "won"
         if self._comebacks.once and not self.hands[seat]:  # its one race is past
             return "ignored"
         return "burned" if self.pile or settling else "ignored"
@@ -202,21 +228,38 @@ class Referee:
 
     def _open_race(self) -> None:
         self._comebacks.race_opened()
+        self._handicap.race_opened()
         window_ms = self.rules.slap_window_ms
         held = any(self.hands.values())
         self._racing = held or bool(self._comebacks.allowed)
         if self._racing and (window_ms or not held):
             self._race_ends_us = self.now_us + (window_ms * 1000 if window_ms else LAST_RACE_US)
 
-    def _win_race(self, seat: int) -> None:
+    def _hold(self, slap: Press) -> None:
+        """The race stays open until the slap lands, whatever its window."""
+        held = self._handicap.held
+        held[slap.seat] = slap
+        self._racing, self._race_ends_us = True, min(map(self._handicap.lands_us, held.values()))
+
+    def _win_race(self, slap: Press) -> None:
         assert self._pattern
-        slap = Slap(seat, self.now_us - self._flipped_us, 0)
-        self.races.append(Race(self._flipped_us, self._pattern, tuple(self.pile), (slap,)))
-        if seat in self.out:
-            self.out.remove(seat)
-            self._comebacks.allowed.discard(seat)
+        seat, delay_us = slap.seat, self._handicap.delays_us[slap.seat]
+        self._events.append(Judged(slap.t_us, seat, "slap", "won", None, slap.late, delay_us))
+        won = Slap(seat, slap.t_us - self._flipped_us, 0, delay_us)
+        self.races.append(Race(self._flipped_us, self._pattern, tuple(self.pile), (won,)))
+        self._handicap.race_won(seat)
         self._take(seat, self._pattern)
+        for held in self._handicap.release():
+            if held is not slap:
+                self._lose_race(held)
         self._move_on()
+
+    def _lose_race(self, slap: Press) -> None:
+        race, delay_us = self.races[-1], self._handicap.delays_us[slap.seat]
+        margin_us = slap.t_us + delay_us - race.won_us
+        self._events.append(Judged(slap.t_us, slap.seat, "slap", "beaten", margin_us, slap.late, delay_us))
+        slaps = (*race.slaps, Slap(slap.seat, slap.t_us - race.opened_us, margin_us, delay_us))
+        self.races[-1] = replace(race, slaps=tuple(sorted(slaps, key=attrgetter("margin_us"))))
 
     def _burn(self, seat: int) -> None:
         hand = self.hands[seat]
@@ -253,14 +296,20 @@ class Referee:
             self._take(self._challenger, "challenge")
         if self._challenger is None and len(self.out) == len(self.hands) - 1:
             self._gather(self._turn)
-            self._end([self._turn], on_time=False)
-        elif self._overtime and (not self.pile or self._overtime > 1):
-            self._end_on_time()
+            self._end([self._turn])
+        elif self._overtime > 1 or (not self.pile and self._is_past_a_limit()):
+            self._end(self._by_cards(), on_time=True)
+
+    def _is_past_a_limit(self) -> bool:
+        return self._overtime > 0 or self.flips >= (self.rules.flip_limit or NEVER)
 
     def _take(self, seat: int, reason: str) -> None:
         count = len(self.pile) + len(self.burned)
-        self._taken = Taken(self.now_us, seat, reason, count, tuple(self.pile))
+        self._taken = Taken(self.now_us, seat, reason, count, tuple(self.pile), back_in=seat in self.out)
         self._events.append(self._taken)
+        if self._taken.back_in:
+            self.out.remove(seat)
+            self._comebacks.allowed.discard(seat)
         challenger = self._challenger
         self._gather(seat)
         self._challenger, self._chances = None, 0
@@ -289,19 +338,22 @@ class Referee:
         if self.hands[seat] or seat == self._challenger or seat in self.out:
             return
         self.out.append(seat)
-        self._events.append(WentOut(self.now_us, seat))
+        self._went_out = WentOut(self.now_us, seat)
+        self._events.append(self._went_out)
         self._comebacks.went_out(seat)
 
-    def _end_on_time(self) -> None:
+    def _by_cards(self) -> list[int]:
+        """The seats that are still in, best first."""
         won = Counter(race.slaps[0].seat for race in self.races)
         still_in = [seat for seat in clockwise(self._first + 1, self.hands) if seat not in self.out]
-        still_in.sort(key=lambda seat: (-len(self.hands[seat]), -won[seat], self.wrong_slaps[seat]))
-        self._end(still_in, on_time=True)
+        return sorted(still_in, key=lambda seat: (-len(self.hands[seat]), -won[seat], self.wrong_slaps[seat]))
 
-    def _end(self, still_in: list[int], on_time: bool) -> None:
+    def _end(self, still_in: list[int], on_time: bool = False, stopped: bool = False) -> None:
+        for slap in self._handicap.release():
+            self._events.append(Judged(slap.t_us, slap.seat, "slap", "ignored", None, slap.late))
         self.places = (*still_in, *reversed(self.out))
         self._challenger, self._chances, self._racing = None, 0, False
-        self._events.append(Ended(self.now_us, self.places[0], self.places, on_time))
+        self._events.append(Ended(self.now_us, self.places[0], self.places, on_time, stopped))
 
     # Timers
 
@@ -314,7 +366,9 @@ class Referee:
             self.now_us = t_us
 
     def _fire_timer(self) -> None:
-        if self._race_ends_us == self.now_us:
+        if self._race_ends_us == self.now_us and self._handicap.held:
+            self._win_race(min(self._handicap.held.values(), key=self._handicap.lands_us))
+        elif self._race_ends_us == self.now_us:
             self._racing, self._race_ends_us = False, NEVER
             self._turn_since_us = self.now_us
             self._comebacks.race_ran_out()
@@ -323,7 +377,7 @@ class Referee:
             self._overtime += 1
             self._limit_us += OVERTIME_US if self._overtime == 1 else LAST_RACE_US
             if self._overtime == 3:
-                self._end_on_time()
+                self._end(self._by_cards(), on_time=True)
             elif not self._racing:
                 self._move_on()
         else:

@@ -24,10 +24,11 @@ def replay(record: Record) -> tuple[Referee, list[Event]]:
                 raise RatscrewError(f"the game has over {MAX_AUTO_FLIPS:,} auto flips. Let less time pass.")
 
     time = attrgetter("t_us")
-    for t_us, together in groupby(sorted(record.presses, key=time), time):
+    presses = {t_us: list(together) for t_us, together in groupby(sorted(record.presses, key=time), time)}
+    stops = {mark.t_us for mark in record.marks if mark.stopped}
+    for t_us in sorted({*presses, *stops, record.end_us}):
         fire_timers(t_us)
-        events += referee.judge(list(together))
-    end_us = record.end_us
-    fire_timers(end_us)
-    events += referee.advance(end_us)
+        events += referee.judge(presses[t_us]) if t_us in presses else referee.advance(t_us)
+        if t_us in stops:
+            events += referee.stop()
     return referee, events

@@ -28,6 +28,8 @@ class Rules(Struct, frozen=True):
     auto_flip_ms: int | None = None
     time_limit_s: int | None = None
     slap_back_in: Literal["never", "always", "once"] = "never"
+    flip_limit: int | None = None
+    handicap_ms: int = 0
 
 
 CLASSIC = Rules()
@@ -36,6 +38,8 @@ PRESETS = {
     "tournament": Rules(slap_window_ms=3000, auto_flip_ms=5000, time_limit_s=240),
     "party": Rules(patterns=("double", "sandwich", "top_bottom", "tens", "marriage"), slap_back_in="always"),
     "slapjack": Rules(patterns=("jack",), chances={}, burn_to="flipper", slap_back_in="once"),
+    "quick": Rules(burn=2, slap_back_in="always", flip_limit=170),
+    "family": Rules(burn=2, slap_back_in="always", flip_limit=170, handicap_ms=200),
 }
 
 
@@ -64,8 +68,8 @@ def _chances(name: str, value: object) -> dict[str, int]:
     }
 
 
-def _timer(name: str, value: object, most: int) -> int | None:
-    # TOML has no null, so a configuration turns a preset's timer off with "none".
+def _limit(name: str, value: object, most: int) -> int | None:
+    # TOML has no null, so a configuration turns a preset's timer or limit off with "none".
     return None if str(value).lower() == "none" else whole(name, value, 1, most)
 
 
@@ -76,8 +80,10 @@ _CHECKS: dict[str, Callable[[str, object], object]] = {
     "burn_to": partial(word, known=("pile", "flipper")),
     "lockout_ms": partial(whole, least=0, most=HOUR_MS),
     "settle_ms": partial(whole, least=0, most=HOUR_MS),
-    "slap_window_ms": partial(_timer, most=HOUR_MS),
-    "auto_flip_ms": partial(_timer, most=HOUR_MS),
-    "time_limit_s": partial(_timer, most=86_400),
+    "slap_window_ms": partial(_limit, most=HOUR_MS),
+    "auto_flip_ms": partial(_limit, most=HOUR_MS),
+    "time_limit_s": partial(_limit, most=86_400),
     "slap_back_in": partial(word, known=("never", "always", "once")),
+    "flip_limit": partial(_limit, most=10_000),
+    "handicap_ms": partial(whole, least=0, most=500),
 }

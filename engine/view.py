@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from engine.cards import Card
-from engine.events import Burned, Taken
+from engine.events import Burned, Taken, WentOut
 from engine.races import Race
 
 
@@ -20,3 +20,7 @@ class View(Struct, frozen=True):
     race: Race | None  # the latest race won; hands are added to it until its settle ends
     burn: Burned | None  # the latest wrong slap
     places: tuple[int, ...]  # winner first; empty until the end
+    flips: int = 0
+    went_out: WentOut | None = None  # the latest
+    hopefuls: frozenset[int] = frozenset()  # the seats that are out and may slap back in
+    delays_us: dict[int, int] = {}  # each seat's handicap in the next race

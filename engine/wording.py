@@ -1,8 +1,23 @@
 """Words that the screen, the terminal and the dashboard share."""
 
+from collections.abc import Iterable
+from math import inf
+
 from engine.patterns import PATTERNS
+from engine.rules import PRESETS, Rules
 
 PLACES = ("", "1st", "2nd", "3rd", "4th")
+FLIP_S = 0.85  # what a flip adds to a game, with its share of races and settles
+
+# What each preset is, and the minutes that it takes if it has no limit. See docs/figures.md.
+_PRESETS: dict[str, tuple[str, float]] = {
+    "classic": ("Win all the cards", 5),
+    "tournament": ("Most cards at the bell wins", 0),
+    "party": ("Five patterns, and you can slap back in", 11),
+    "slapjack": ("Just slap the jacks", 1.5),
+    "quick": ("Most cards wins, and you can slap back in", 0),
+    "family": ("Like Quick, but whoever is ahead slaps slower", 0),
+}
 
 
 def counted(count: int, thing: str) -> str:
@@ -14,9 +29,26 @@ def player_name(seat: int, name: str | None = None, bot: str | None = None) -> s
     return name or (f"{bot.capitalize()} bot" if bot else f"Seat {seat}")
 
 
+def ranks(these: Iterable[str]) -> str:
+    """Such as "J, Q or K"."""
+    return " or ".join(", ".join(these).replace("T", "10").rsplit(", ", 1))
+
+
 def spoken(reason: str) -> str:
     """Why a pile was taken: a pattern, or a challenge."""
     return PATTERNS[reason].words if reason in PATTERNS else reason.capitalize()
+
+
+def preset_words(name: str, rules: Rules) -> tuple[str, str]:
+    """What a preset is and how long it lasts, with the house's own `rules` for it."""
+    what, usual_minutes = _PRESETS.get(name, ("This table's own rules", 0))
+    limit_s = min(rules.time_limit_s or inf, (rules.flip_limit or inf) * FLIP_S)
+    minutes = (
+        max(1, round(limit_s / 30) / 2) if limit_s < inf else usual_minutes * (rules == PRESETS.get(name))
+    )
+    return what, f"About {minutes:g} minutes".replace(
+        " 1 minutes", " a minute"
+    ) if minutes else "No time limit"
 
 
 def titled(text: str) -> str:

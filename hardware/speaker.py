@@ -1,11 +1,11 @@
 """The table's sounds, which are synthesised when the speaker opens."""
 
 from array import array
+from collections.abc import Iterable
 from itertools import zip_longest
 from math import exp, sin, tau
 from random import Random
 
-from engine.events import Burned, Ended, Event, Flipped, Judged, Taken
 from hardware.screen.display import no_stderr
 
 import pygame  # isort: skip  (after hardware.screen, which silences it)
@@ -33,9 +33,9 @@ class Speaker:
             name: pygame.mixer.Sound(buffer=samples(wave, gain)) for name, wave in waves().items()
         }
 
-    def play(self, events: list[Event]) -> None:
-        for event in events:
-            if sound := self._sounds.get(sound_of(event)):
+    def play(self, names: Iterable[str]) -> None:
+        for name in names:
+            if sound := self._sounds.get(name):
                 sound.play()
 
     def close(self) -> None:
@@ -44,30 +44,21 @@ class Speaker:
             pygame.mixer.quit()
 
 
-def sound_of(event: Event) -> str:
-    """Every card sounds the same and an ignored press is silent, so no sound gives a pattern away."""
-    match event:
-        case Flipped():
-            return "flip"
-        case Judged(verdict="won"):
-            return "slap"
-        case Taken():
-            return "take"
-        case Burned():
-            return "burn"
-        case Ended():
-            return "win"
-    return ""
-
-
 def waves() -> dict[str, Wave]:
-    fanfare = [_after(0.25 + 0.11 * step, _chime(hz, 0.25)) for step, hz in enumerate((523, 659, 784))]
     return {
         "flip": _mix(_hiss(0.06, 0.45, bright=0.8), _tone(420, 240, 0.04, 0.25)),
         "slap": _mix(_hiss(0.13, 0.8, bright=0.55), _tone(210, 70, 0.18, 0.7)),
         "take": _mix(_after(0.07, _chime(784, 0.15)), _after(0.15, _chime(1175, 0.25))),
         "burn": _mix(*(_tone(165 * n, 98 * n, 0.4, 0.5 / n) for n in (1, 3, 5, 7))),
-        "win": _mix(*fanfare, *(_after(0.6, _chime(hz, 0.7)) for hz in (659, 1047))),
+        "out": _mix(
+            *(_after(0.1 + 0.17 * n, _tone(hz, hz * 0.9, 0.3, 0.6)) for n, hz in enumerate((392, 311, 233)))
+        ),
+        "back_in": _tune(0.07, 0.06, (523, 659, 784, 1047, 1319)),
+        "warning": _tune(0, 0.22, (880, 880)),
+        "join": _tune(0, 0.09, (587, 880)),
+        "win": _mix(
+            _tune(0.25, 0.11, (523, 659, 784)), *(_after(0.6, _chime(hz, 0.7)) for hz in (659, 1047))
+        ),
     }
 
 
@@ -89,6 +80,10 @@ def _tone(from_hz: float, to_hz: float, length_s: float, level: float) -> Wave:
 
 def _chime(hz: float, length_s: float) -> Wave:
     return _mix(_tone(hz, hz, length_s, 0.35), _tone(2 * hz, 2 * hz, length_s / 2, 0.15))
+
+
+def _tune(delay_s: float, step_s: float, notes_hz: Iterable[float]) -> Wave:
+    return _mix(*(_after(delay_s + step_s * step, _chime(hz, 0.25)) for step, hz in enumerate(notes_hz)))
 
 
 def _hiss(length_s: float, level: float, bright: float) -> Wave:

@@ -9,6 +9,7 @@ from dashboard.names import name_key, parse_name
 from dashboard.store.database import Database
 from dashboard.store.ratings import rate_from
 from engine.errors import RatscrewError
+from engine.races import GUESS_US
 
 REMOVED = "Removed player"
 
@@ -83,4 +84,5 @@ def slap_stats(db: Database, player: int) -> SlapStats:
     ).fetchone()
     slaps_us = msgspec.json.decode(f"[{listed or ''}]", type=list[int])
     median_us = median_low(slaps_us) if slaps_us else None
-    return SlapStats(len(slaps_us), min(slaps_us, default=None), median_us, int(wrong_slaps))
+    fastest_us = min((us for us in slaps_us if us >= GUESS_US), default=None)
+    return SlapStats(len(slaps_us), fastest_us, median_us, int(wrong_slaps))

@@ -1,5 +1,6 @@
-"""Which four boards stand beside the pile, and the one for guests."""
+"""Which boards stand beside the pile, and the one for guests."""
 
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
@@ -8,51 +9,59 @@ import pygame
 import segno
 from pygame import Surface
 
-from engine.cards import SEATS
 from hardware.screen.frame import Frame
+from hardware.screen.layouts import Layout
 from hardware.screen.lettering import write
 from hardware.screen.palette import CREAM, INK, PALE
 from hardware.screen.pen import Pen, reused
-from hardware.screen.race_boards import fastest, last_pile, time_line
+from hardware.screen.race_boards import fastest, race_board
 from hardware.screen.rule_boards import board, challenge_board, house_rules, how_to_play, pattern_board
 
-SHOWN_US = 8_000_000  # for which a taken pile and a photo finish stay
 LONGEST_URL = 200
 
+Board = Callable[[Pen], None]
 
-def choose_boards(frame: Frame, flat: bool) -> list[Callable[[Pen], None]]:
-    """Two for each side of the pile."""
-    scene, view = frame.scene, frame.scene.view
-    patterns, challenges, house = (
-        partial(each, rules=scene.rules) for each in (pattern_board, challenge_board, house_rules)
+
+def boards(pen: Pen, frame: Frame, layout: Layout) -> None:
+    """A spot for which there is nothing to say stays bare."""
+    scene = frame.scene
+    if scene.phase in ("game", "paused"):
+        # A sample beside a strip could be taken for a live card.
+        rules, given = _rule_boards(frame, samples=not layout.strips), Counter[int]()
+        for spot in layout.boards_in_play:  # each reader gets the most useful ones
+            if given[spot.turns] < len(rules):
+                rules[given[spot.turns]](pen.at(*spot))
+            given[spot.turns] += 1
+        return
+    chosen = _result_boards(frame) if scene.phase == "result" else _rule_boards(frame)
+    if 0 < len(scene.guest_url) <= LONGEST_URL:
+        chosen = [*chosen[:3], partial(_guests, url=scene.guest_url)]
+    for spot, draw in zip(layout.boards, chosen, strict=False):
+        draw(pen.at(*spot))
+
+
+def _rule_boards(frame: Frame, samples: bool = True) -> list[Board]:
+    rules = frame.scene.rules
+    wanted: tuple[tuple[Callable[..., None], object], ...] = (
+        (partial(pattern_board, samples=samples), rules.patterns),
+        (challenge_board, rules.chances),
+        (how_to_play, True),
+        (house_rules, True),
     )
-    chosen: list[Callable[[Pen], None]] = [patterns, challenges, how_to_play, house]
-    if view:
-        names = {seat: frame.name(seat) for seat in SEATS}
-        timed = partial(time_line, names=names, resolution_us=scene.resolution_us)
-        finish = partial(timed, title="PHOTO FINISH", in_doubt=scene.in_doubt)
-        race, taken = view.race, view.taken
-        slap = race.slaps[0] if race else None
-        if race and race.margin_us is None and not scene.in_doubt:
-            race = None
-        if frame.playing:
-            race = race if race and frame.before(race.won_us + SHOWN_US) else None
-            taken = taken if taken and frame.before(taken.t_us + SHOWN_US) else None
-            chosen = [partial(finish, race=race), partial(last_pile, taken=taken, names=names, slap=slap)]
-            if flat:
-                chosen = [chosen[0] if race else patterns, chosen[1] if taken else challenges] * 2
-            else:
-                chosen += [patterns, challenges]
-        elif scene.phase == "result":
-            ended_it = race and taken and taken.t_us == race.won_us
-            chosen = [
-                partial(fastest, slap=scene.fastest, names=names),
-                partial(timed, title="CLOSEST RACE", race=scene.closest) if scene.closest else challenges,
-                partial(finish, race=race) if ended_it else patterns,
-                house,
-            ]
-    if 0 < len(scene.guest_url) <= LONGEST_URL and scene.phase not in ("game", "paused"):
-        chosen[3] = partial(_guests, url=scene.guest_url)
+    return [partial(draw, rules=rules) for draw, applies in wanted if applies]
+
+
+def _result_boards(frame: Frame) -> list[Board]:
+    scene, view = frame.scene, frame.scene.view
+    timed = partial(race_board, names=frame.names(), resolution_us=scene.resolution_us)
+    chosen: list[Board] = []
+    if scene.fastest:
+        chosen.append(partial(fastest, slap=scene.fastest, name=frame.called(scene.fastest.seat)))
+    last = view.race if view and view.race and view.taken and view.taken.t_us == view.race.won_us else None
+    if scene.closest and scene.closest != last:
+        chosen.append(partial(timed, title="CLOSEST RACE", race=scene.closest, in_doubt=False))
+    if last and (last.margin_us is not None or scene.in_doubt):
+        chosen.append(partial(timed, title="LAST RACE", race=last, in_doubt=scene.in_doubt))
     return chosen
 
 

@@ -7,8 +7,8 @@ from pygame import Rect, Surface
 from hardware.screen.gallery import Sprite
 
 STRIP_PIXELS = 100_000  # a blit holds the GIL, and so holds up the lamps
-AREA_PIXELS = 10_000  # could be drawn in the time that it takes to start on an area
-ROW_PIXELS = 200  # and on a row, which is seldom in the processor's cache
+AREA_PIXELS = 8_000  # could be drawn in the time that it takes to start on an area
+ROW_PIXELS = 400  # and on a row, which is seldom in the processor's cache
 
 
 class Canvas:
@@ -46,7 +46,9 @@ def _merged(rects: list[Rect]) -> list[Rect]:
     """Areas that cover `rects`. Two become one where that is less to draw."""
     areas: list[Rect] = []
     for rect in sorted(filter(None, rects), key=_cost, reverse=True):
-        areas.append(_grown(rect, areas))
+        touched = rect.collidelist(areas)
+        if touched < 0 or not areas[touched].contains(rect):
+            areas.append(_grown(rect, areas))
     return areas
 
 

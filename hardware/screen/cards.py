@@ -64,6 +64,8 @@ def tile(pen: Pen, card: Card, x: float) -> None:
     """A card's rank alone, 80 by 80, for a player who sees the card itself sideways."""
     pen.put(_blank(80, 80, 10), x, 0)
     write(pen, card[0].replace("T", "10"), x, -4, 76, ink(card[1]))
+    if card[0] in "69":
+        pen.put(slab(36, 5, 2, ink(card[1])), x, 31)
 
 
 @cache

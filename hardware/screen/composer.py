@@ -6,74 +6,99 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from engine.cards import DECK, SEATS, clockwise
-from engine.events import Burned, Taken
+from engine.events import Burned, Taken, WentOut
+from engine.patterns import PATTERNS
 from engine.races import Race, Slap
 from engine.view import View
 from hardware.scene import Scene
 from hardware.screen import signs
-from hardware.screen.boards import choose_boards
+from hardware.screen.boards import boards
+from hardware.screen.effects import movements
 from hardware.screen.frame import Frame
 from hardware.screen.gallery import Sprite
-from hardware.screen.layouts import Layout
+from hardware.screen.layouts import Kind, Layout, arrange
 from hardware.screen.lettering import warm_up
 from hardware.screen.middles import MIDDLES
 from hardware.screen.pen import Pen
 from hardware.screen.pile import pile
+from hardware.screen.race_boards import ZOOM
 from hardware.screen.seats import panel
 from hardware.screen.switch_chart import switch_chart
 
 
 class Composer(NamedTuple):
     pen: Pen  # at the middle of the screen
-    layout: Layout
+    kind: Kind
+    width: float  # in units
+    height: float
 
-    def boards(self, frame: Frame) -> list[Sprite]:
-        layout, pen = self.layout, self.pen._replace(sprites=[])
-        if frame.scene.phase != "switches":
-            for spot, board in zip(layout.boards, choose_boards(frame, layout.flat), strict=True):
-                board(pen.at(*spot))
-        return pen.sprites
+    def layout(self, scene: Scene) -> Layout:
+        playing = tuple(scene.players) if scene.phase not in ("attract", "lobby") else ()
+        return arrange(self.kind, self.width, self.height, playing or scene.seats or SEATS)
 
-    def table(self, frame: Frame) -> list[Sprite]:
-        """All but the boards."""
-        scene, layout, pen = frame.scene, self.layout, self.pen._replace(sprites=[])
+    def middle(self, frame: Frame) -> list[Sprite]:
+        """The boards, the cards and what moves."""
+        scene, pen = frame.scene, self.pen._replace(sprites=[])
+        layout, view = self.layout(scene), scene.view
         if scene.phase == "switches":
             switch_chart(pen, frame)
             signs.notice(pen.at(0, 450), frame)
             return pen.sprites
-        for spot in layout.banners:
-            signs.banner(pen.at(*spot), frame)
+        boards(pen, frame, layout)
+        if view and frame.playing:
+            movements(pen, frame, view, layout)
+            pile(pen, frame, view, layout)
+        else:
+            MIDDLES[scene.phase](pen.at(*layout.middle(view.places[0] if view and view.places else 0)), frame)
+        return pen.sprites
+
+    def rim(self, frame: Frame) -> list[Sprite]:
+        """The signs and the seats, which go on top."""
+        scene, pen = frame.scene, self.pen._replace(sprites=[])
+        if scene.phase == "switches":
+            return []
+        layout = self.layout(scene)
+        signs.banners(pen, frame, layout.banners)
         for spot in layout.headings:
             signs.heading(pen.at(*spot), frame)
         for spot in layout.notices:
             signs.notice(pen.at(*spot), frame)
-        if scene.view and frame.playing:
-            pile(pen, frame, scene.view, layout)
-        else:
-            MIDDLES[scene.phase](pen.at(*layout.middle), frame)
-        for seat in scene.seats if scene.phase in ("attract", "lobby") else scene.players:
-            panel(pen.at(*layout.seats[seat]), frame, seat)
+        open_to_all = scene.walk_up or scene.phase in ("attract", "lobby")
+        for seat in scene.seats:
+            if open_to_all or seat in scene.players or frame.answer(seat):
+                panel(pen.at(*layout.seats[seat]), frame, seat)
         return pen.sprites
 
     def render_ahead(self, scene: Scene, keys: bool) -> Iterator[None]:
         """Compose frames that are never drawn, one at a step."""
-        for view in _every_state(tuple(scene.players) or SEATS[:2]):
-            for compose in (self.table, self.boards):
-                compose(Frame(replace(scene, phase="game", view=view, dealt_us=0), 0, keys))
+        game = replace(scene, phase="game", dealt_us=0)
+        for each in _every_state(game):
+            for compose in (self.middle, self.rim):
+                compose(Frame(each, 0, keys))
                 yield
-        layout = self.layout
-        for zoom in {spot.zoom for spot in (layout.middle, layout.seats[1], *layout.banners, *layout.boards)}:
+        layout = self.layout(game)
+        zooms = {spot.zoom for spot in (*layout.middles.values(), layout.seats[1], *layout.banners)}
+        for zoom in zooms | {ZOOM * spot.zoom for spot in layout.middles.values()}:
             yield from warm_up(self.pen.scale * zoom)
 
 
-def _every_state(seats: tuple[int, ...]) -> Iterator[View]:
-    """Views that between them have every card, and every seat in every state."""
+def _every_state(game: Scene) -> Iterator[Scene]:
+    """Scenes that between them have every card, and every seat in every state."""
+    seats = tuple(game.players) or SEATS[:2]
     view = View(dict.fromkeys(seats, 1), (), 0, seats[0], None, 0, {}, (), None, None, None, ())
-    yield view
-    for card in DECK:
-        yield replace(view, pile=(card,) * 6, taken=Taken(0, seats[0], "jack", 1, (card,)))
+    views = [
+        view,
+        *(replace(view, pile=(*DECK[:5], card, DECK[index - 1])) for index, card in enumerate(DECK)),
+    ]
     for seat in seats:
         slaps = tuple(Slap(other, 0, 50_000 * lane) for lane, other in enumerate(clockwise(seat, seats)))
-        race = Race(0, "double", (), slaps)
-        yield replace(view, turn=seat, taken=Taken(0, seat, "double", 1, DECK[:2]), race=race)
-        yield replace(view, lockouts={seat: 1}, burn=Burned(0, seat, 1, "no_pattern", seat))
+        taken = Taken(0, seat, "run", 1, (), back_in=True)
+        views += [replace(view, turn=seat, taken=taken, race=Race(0, "run", DECK[::13], slaps))]
+        views += [replace(view, taken=replace(taken, t_us=-(10**10), reason="challenge"))]
+        views += [replace(view, lockouts={seat: 1}, burn=Burned(0, seat, 1, "no_pattern", seat))]
+        views += [replace(view, out=(seat,), went_out=WentOut(0, seat))]
+    yield from (replace(game, view=each, hint="") for each in views)
+    for name in game.rules.patterns[:1]:
+        yield replace(game, view=replace(view, pile=tuple(PATTERNS[name].sample.split())), hint=name)
+    for seat in seats:
+        yield replace(game, phase="result", view=replace(view, places=tuple(clockwise(seat, seats))))

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from engine.cards import SEATS
 from engine.events import NEVER
 from engine.wording import player_name
 from hardware.scene import Player, Scene
@@ -39,6 +40,13 @@ class Frame:
 
     def name(self, seat: int) -> str:
         return _name(seat, self.scene.players.get(seat))
+
+    def names(self) -> dict[int, str]:
+        return {seat: self.name(seat) for seat in SEATS}
+
+    def answer(self, seat: int) -> str:
+        answer = self.scene.answers.get(seat)
+        return answer.words if answer and self.before(answer.until_us - self.scene.dealt_us) else ""
 
     def called(self, seat: int) -> str:
         """The name for use in a sentence, which must be short, in one font, and nobody else's."""

@@ -44,7 +44,10 @@ class Gallery:
         if picture := pictures.get(key):
             pictures.move_to_end(key)
             return picture
-        surface, drop = art.render(scale)
+        if upright := turns and pictures.get((art, scale, 0)):
+            surface, _, drop = upright
+        else:
+            surface, drop = art.render(scale)
         turned = pygame.transform.rotate(surface, -90 * turns) if turns else surface
         picture = pictures[key] = Picture(turned, surface.width, drop)
         self._room_bytes[kind] -= _bytes(picture)

@@ -1,25 +1,35 @@
 """What stands in the middle of the screen in each phase that has no pile."""
 
-from engine.wording import PLACES, titled
+from engine.wording import PLACES, preset_words, titled
 from hardware.screen import cards
 from hardware.screen.courts import CREST
+from hardware.screen.effects import confetti
 from hardware.screen.frame import Frame
 from hardware.screen.lettering import paragraph, write
-from hardware.screen.palette import CREAM, GOLD, NIGHT, OLD_GOLD, PALE, SEAT
+from hardware.screen.palette import CREAM, GOLD, INK, NIGHT, OLD_GOLD, PALE, SEAT
 from hardware.screen.pen import Pen
 from hardware.screen.seats import badge
-from hardware.screen.shapes import Shape, path, plate
+from hardware.screen.shapes import Shape, path, plate, slab
 
 _CROWN = Shape(64, 52, path("M-24 20 L-29 -14 L-13 2 L0 -22 L13 2 L29 -14 L24 20Z", GOLD, GOLD, 4))
 
 
 def lobby(pen: Pen, frame: Frame) -> None:
-    pen.put(CREST, 0, -130)
-    write(pen, "RATSCREW", 0, 96, 130, NIGHT)
-    write(pen, "RATSCREW", 0, 91, 130, OLD_GOLD)
-    write(pen, "RATSCREW", 0, 86, 130, GOLD)
-    pen.put(plate(440, 76), 0, 206)
-    write(pen, f"{titled(frame.scene.title)} rules".strip(), 0, 206, 44, width=400)
+    scene = frame.scene
+    pen.at(0, -176, zoom=0.68).put(CREST)
+    for drop, colour in ((8, NIGHT), (4, OLD_GOLD), (0, GOLD)):
+        write(pen, "RATSCREW", 0, drop - 16, 100, colour)
+    pen.put(plate(700, 210), 0, 160)
+    x, letters = -330.0, sum(len(name) + 1 for name in scene.presets)
+    for name in scene.presets:
+        width = 660 * (len(name) + 1) // letters
+        if name == scene.title:
+            pen.put(slab(width, 44, 22, GOLD), x + width / 2, 94)
+        write(pen, titled(name), x + width / 2, 94, 26, INK if name == scene.title else PALE, width=width - 6)
+        x += width
+    what, length = preset_words(scene.title, scene.rules)
+    write(pen, what, 0, 164, 34, width=660)
+    write(pen, length, 0, 218, 34, GOLD)
 
 
 def call(pen: Pen, frame: Frame) -> None:
@@ -33,12 +43,13 @@ def call(pen: Pen, frame: Frame) -> None:
 
 def result(pen: Pen, frame: Frame) -> None:
     view = frame.scene.view
-    pen.at(0, -206, zoom=0.48).put(CREST)
-    for row, seat in enumerate(view.places if view else ()):
-        line = _row(pen, frame, seat, row, len(frame.scene.players), row == 0)
+    assert view
+    badge(pen, view.places[0], 0, -182, 104)
+    pen.at(0, -250, zoom=1.1).put(_CROWN)
+    for row, seat in enumerate(view.places):
+        line = _row(pen, frame, seat, row, len(view.places), row == 0)
         write(line, PLACES[row + 1], 300, 0, 44, PALE if row else GOLD, -1)
-        if not row:
-            line.put(_CROWN, 196, 0)
+    confetti(pen, frame, view.places[0])
 
 
 def paused(pen: Pen, frame: Frame) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import pygame
 from pygame import Rect, Surface
 
+from engine.cards import SEATS
 from hardware.scene import Scene
 from hardware.screen.boards import QrCode
 from hardware.screen.canvas import Canvas
@@ -16,42 +17,45 @@ from hardware.screen.lettering import Text
 from hardware.screen.pen import Pen
 from hardware.screen.shapes import Shape, felt, sunburst
 
-GALLERY_BYTES = {Shape: 20e6, Text: 10e6, QrCode: 0.5e6}  # at 1080p
+GALLERY_BYTES = {Shape: 26e6, Text: 5e6, QrCode: 0.5e6}  # at 1080p
 
 
 class Painter:
     def __init__(self, surface: Surface, layout: Kind, rotate: int, keys: bool) -> None:
         self.due_us = 0  # when the last frame is out of date, though no new scene has come
+        self.is_behind = False  # the last frame showed only the middle of its scene
         turns = rotate // 90
         width, height = surface.size[::-1] if turns % 2 else surface.size
         scale = min(min(width, height) / SHORT, max(width, height) / LONG)
-        spots = arrange(layout, width / scale, height / scale)
+        units = width / scale, height / scale
         cloth = felt(surface)
-        rays, _ = sunburst(width / scale, height / scale, spots.middle.y).render(scale)
+        rays, _ = sunburst(*units, arrange(layout, *units, SEATS).pile.y).render(scale)
         cloth.blit(pygame.transform.rotate(rays, -rotate) if rotate else rays, (-1, -1))
         gallery = Gallery({kind: size * max(0.3, scale**2) for kind, size in GALLERY_BYTES.items()})
         self._composer = Composer(
-            Pen(gallery, [], surface.width / 2, surface.height / 2, turns, scale), spots
+            Pen(gallery, [], surface.width / 2, surface.height / 2, turns, scale), layout, *units
         )
         self._canvas = Canvas(surface, cloth)
         self._keys = keys
-        self._boards: list[Sprite] = []
-        self._told: object = None  # what the boards tell of the game
+        self._cards: object = None
+        self._rim: list[Sprite] = []
         self._prepared_for: object = None
         self._preparation: Iterator[None] = iter(())
 
     def paint(self, scene: Scene, now_us: int) -> list[Rect]:
         """Draw the scene as it is at `now_us`, and return the areas that changed."""
         frame = Frame(scene, now_us, self._keys)
-        told = (scene.view.taken, scene.view.race) if scene.view and scene.phase == "game" else None
-        if told and self._told and told != self._told:
-            frame.before(frame.t_us + 1)  # the cards and seats go out first, and the boards straight after
+        cards = (scene.view.pile, scene.view.taken) if scene.view and scene.phase == "game" else None
+        # New cards go out in a frame of their own, and the rim straight after. It is never put off twice.
+        self.is_behind = bool(cards and self._cards and cards != self._cards and not self.is_behind)
+        self._cards = cards
+        if self.is_behind:
+            frame.before(frame.t_us + 1)
         else:
-            self._boards = self._composer.boards(frame)
-        self._told = told
-        areas = self._canvas.draw(self._boards + self._composer.table(frame))
+            self._rim = self._composer.rim(frame)
+        areas = self._canvas.draw(self._composer.middle(frame) + self._rim)
         self.due_us = scene.dealt_us + frame.next_us
-        game = scene.phase == "game", scene.players, scene.rules
+        game = scene.phase == "game", tuple(scene.players), scene.rules
         if game != self._prepared_for:
             self._prepared_for, self._preparation = game, self._composer.render_ahead(scene, self._keys)
         return areas

@@ -11,4 +11,4 @@ LAPIS = "#1d3f8f"
 NIGHT = "#04190f"
 TRACK = "#4b7563"
 ALARM = "#ffb4a8"
-SEAT = {1: "#ff6b5e", 2: "#4db8ff", 3: "#ffd23f", 4: "#c792ff"}
+SEAT = {1: "#ff6b5e", 2: "#4db8ff", 3: "#ffd23f", 4: "#f4ecff"}  # distinct without red or green vision too

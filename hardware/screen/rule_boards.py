@@ -1,6 +1,6 @@
 """The boards that teach the rules in force."""
 
-from engine.patterns import PATTERNS
+from engine.patterns import PATTERNS, Pattern
 from engine.rules import Rules
 from engine.wording import counted
 from hardware.screen.cards import token
@@ -9,32 +9,49 @@ from hardware.screen.palette import CREAM, GOLD, PALE
 from hardware.screen.pen import Pen, reused
 from hardware.screen.shapes import plate, slab
 
+COMEBACKS = {
+    "never": ["No cards? You are out"],
+    "once": ["Out? One try to slap in"],
+    "always": ["Out? Slap back in", "Miss, and you stay out"],
+}
 
-def board(pen: Pen, title: str, colour: str = GOLD) -> None:
+
+def board(pen: Pen, title: str) -> None:
     pen.put(plate(380, 350))
-    write(pen, title, 0, -140, 30, colour, width=340)
+    write(pen, title, 0, -140, 30, GOLD, width=340)
 
 
 @reused
-def pattern_board(pen: Pen, rules: Rules) -> None:
-    patterns = rules.patterns
-    board(pen, "SLAP THESE" if patterns else "NOTHING TO SLAP")
-    pitch = min(110, 272 // max(1, len(patterns)))
-    zoom = min(0.8, pitch / 100)
-    for row, name in enumerate(patterns):
-        y = 24 + (row - (len(patterns) - 1) / 2) * pitch
-        example = PATTERNS[name].sample.split()
-        write(pen, PATTERNS[name].words, -166, y, 30, CREAM, 1, 330 - int(len(example) * 69 * zoom))
-        for back, card in enumerate(reversed(example)):
-            token(pen.at(166, y, zoom=zoom), card, -32 - 69 * back, 0)
+def pattern_board(pen: Pen, rules: Rules, samples: bool = True) -> None:
+    patterns = [PATTERNS[name] for name in rules.patterns]
+    board(pen, "SLAP THIS" if len(patterns) == 1 else "SLAP THESE")
+    if len(patterns) == 1 and samples:
+        _sample(pen.at(0, -12, zoom=min(2, 4.8 / len(patterns[0].sample.split()))), patterns[0], 0)
+        write(pen, patterns[0].meaning, 0, 126, 34, width=340)
+        return
+    pitch = min(130, 280 // len(patterns))
+    for row, pattern in enumerate(patterns):
+        line = pen.at(0, 24 + (row - (len(patterns) - 1) / 2) * pitch)
+        roomy = pitch > 90
+        zoom = pitch / (170 if roomy else 110)
+        room = 330 - int(len(pattern.sample.split()) * 69 * zoom) * samples
+        y = -pitch / 7 * roomy
+        write(line, pattern.words if roomy else pattern.meaning, -166, y, 34 if roomy else 30, CREAM, 1, room)
+        if roomy:
+            write(line, pattern.meaning, -166, y + (pitch / 2.6 if samples else 36), 26, PALE, 1, 330)
+        if samples:
+            _sample(line.at(170, y, zoom=zoom), pattern, -1)
+
+
+def _sample(pen: Pen, pattern: Pattern, lean: int) -> None:
+    cards = pattern.sample.split()
+    for index, card in enumerate(cards):
+        token(pen, card, 69 * (index + 0.5 + (lean - 1) * len(cards) / 2), 0)
 
 
 @reused
 def challenge_board(pen: Pen, rules: Rules) -> None:
     chances = rules.chances
-    if not chances:
-        house_rules(pen, rules)
-        return
     board(pen, "CHALLENGES")
     zoom = min(0.8, 4.2 / len(chances))
     row = pen.at(0, -56, zoom=zoom)
@@ -46,8 +63,9 @@ def challenge_board(pen: Pen, rules: Rules) -> None:
 
 
 @reused
-def how_to_play(pen: Pen) -> None:
-    lines = ["FLIP on your turn", "SLAP a pattern first", "Take the pile", "Win all the cards"]
+def how_to_play(pen: Pen, rules: Rules) -> None:
+    goal = "Hold the most cards" if rules.time_limit_s or rules.flip_limit else "Win all the cards"
+    lines = ["FLIP on your turn", *["SLAP a pattern first"] * bool(rules.patterns), "Take the pile", goal]
     _listed(pen, "HOW TO PLAY", lines)
 
 
@@ -60,7 +78,9 @@ def house_rules(pen: Pen, rules: Rules) -> None:
     lines += (
         [f"Time limit: {rules.time_limit_s // 60}:{rules.time_limit_s % 60:02}"] if rules.time_limit_s else []
     )
-    lines.append(f"Slap back in: {rules.slap_back_in}")
+    lines += [f"Ends after {rules.flip_limit} flips"] if rules.flip_limit else []
+    lines += [f"Race ahead: {rules.handicap_ms / 1000:g} s slower"] if rules.handicap_ms else []
+    lines += COMEBACKS[rules.slap_back_in]
     _listed(pen, "HOUSE RULES", lines)
 
 

@@ -2,22 +2,17 @@
 
 from functools import cache
 
-from engine.view import View
 from engine.wiring import Button
-from engine.wording import PLACES, counted
 from hardware.keyboard import KEYS
 from hardware.screen.cards import BACK
 from hardware.screen.frame import Frame
 from hardware.screen.lettering import write
-from hardware.screen.palette import ALARM, CREAM, GOLD, INK, PALE, SEAT
+from hardware.screen.palette import ALARM, CREAM, INK, PALE, RED, SEAT
 from hardware.screen.pen import Pen, reused
 from hardware.screen.shapes import Shape, path, plate, slab
+from hardware.screen.statuses import Status, status
 
-BURN_US = 3_000_000  # for which a wrong slap's reason stays
-BURN_REASONS = {"no_pattern": "There was no pattern", "challenge_over": "The challenge was over"}
 LOCKOUT_STEPS = 8
-
-Status = tuple[str, str, bool]  # what to tell a seat, its colour if unlit, and whether the panel is lit
 
 _POINTER = Shape(24, 28, path("M-7 -9 L8 0 L-7 9Z", INK, INK, 3))
 _PADLOCK = Shape(
@@ -44,8 +39,10 @@ def panel(pen: Pen, frame: Frame, seat: int) -> None:
         pen,
         seat,
         frame.name(seat),
-        _status(frame, seat, view),
+        status(frame, seat, view),
         view.counts[seat] if view else None,
+        view is not None and seat in view.out and not view.places,
+        view.delays_us.get(seat, 0) if view and not view.places else 0,
         frame.keys,
     )
     if locked is not None:
@@ -58,12 +55,16 @@ def panel(pen: Pen, frame: Frame, seat: int) -> None:
 
 
 @reused
-def _panel(pen: Pen, seat: int, name: str, status: Status, count: int | None, keys: bool) -> None:
-    words, colour, lit = status
+def _panel(
+    pen: Pen, seat: int, name: str, told: Status, count: int | None, out: bool, delay_us: int, keys: bool
+) -> None:
+    words, colour, lit = told
     name_y, status_y = (-38, 3) if keys else (-25, 28)
     width = 490 if count is None else 350
     pen.put(plate(640, 136, SEAT[seat]))
-    write(pen, name, -196, name_y, 34 if keys else 44, CREAM, 1, width)
+    write(pen, name, -196, name_y, 34 if keys else 44, CREAM, 1, width - 160 if delay_us else width)
+    if delay_us:
+        write(pen, f"slowed {delay_us / 1e6:g} s", 150, name_y, 26, ALARM, -1)
     if lit:
         for end in (pen, pen.at(0, 0, 2)):
             end.put(_bracket(seat), -287, 0)
@@ -74,7 +75,10 @@ def _panel(pen: Pen, seat: int, name: str, status: Status, count: int | None, ke
         write(pen, words, -196, status_y, 34, colour, 1, width + 10)
     if keys:
         _keys(pen.at(-196, 43), seat)
-    if count is not None:
+    if out:
+        pen.put(slab(130, 76, 14, RED, CREAM, 4), 238, 0)
+        write(pen, "OUT", 238, 0, 54)
+    elif count is not None:
         write(pen, str(count), 242, 0, 76, lean=-1)
     if count:
         pen.at(273, 0, zoom=0.14).put(BACK)
@@ -85,46 +89,6 @@ def _bracket(seat: int) -> Shape:
     """A lit panel has one at each end. A whole rim would have a change of turn redraw two whole panels."""
     outline = "M30 -64 H-8 A21 21 0 0 0 -29 -43 V43 A21 21 0 0 0 -8 64 H30"
     return Shape(70, 138, path(outline, stroke=SEAT[seat], line=10))
-
-
-def _status(frame: Frame, seat: int, view: View | None) -> Status:
-    phase, player = frame.scene.phase, frame.scene.players.get(seat)
-    if player is None:
-        return "SLAP to join · FLIP adds a bot" if phase == "lobby" else "SLAP to join", GOLD, False
-    if phase == "lobby":
-        return (
-            ("FLIP changes the bot", PALE, False)
-            if player.bot
-            else ("FLIP to start · SLAP to leave", GOLD, True)
-        )
-    if phase in ("call", "paused"):
-        prompt = "SLAP when you are here" if phase == "call" else "SLAP to play on"
-        return ("Ready", PALE, False) if player.ready else (prompt, GOLD, True)
-    if view is None:
-        return "", PALE, False
-    if seat in view.places:
-        won = seat == view.places[0]
-        return (
-            "Winner!" if won else f"{PLACES[view.places.index(seat) + 1]} place",
-            GOLD if won else PALE,
-            won,
-        )
-    return _status_in_play(frame, seat, view)
-
-
-def _status_in_play(frame: Frame, seat: int, view: View) -> Status:
-    burn = view.burn if view.burn and view.burn.seat == seat else None
-    if seat in view.lockouts:
-        return BURN_REASONS[burn.reason] if burn else "Wrong slap", ALARM, False
-    if seat == view.turn:
-        return f"FLIP · {counted(view.chances, 'chance')}" if view.chances else "Your FLIP", GOLD, True
-    if burn and frame.before(burn.t_us + BURN_US):
-        return BURN_REASONS[burn.reason], ALARM, False
-    if seat in view.out:
-        return "Out", PALE, False
-    if seat == view.challenger:
-        return "Challenging", CREAM, False
-    return "SLAP to join" if frame.scene.phase == "attract" else "Watch the pile", PALE, False
 
 
 def _lockout(pen: Pen, frame: Frame, free_us: int) -> None:

@@ -1,23 +1,32 @@
 """Words for the whole table: the banner, the heading and notices."""
 
-from engine.races import in_ms
+from engine.patterns import PATTERNS
+from engine.races import Race, in_ms
 from engine.view import View
 from engine.wiring import SERVICE
-from engine.wording import counted, titled
+from engine.wording import counted, ranks, titled
 from hardware.keyboard import KEYS
 from hardware.screen.frame import Frame
+from hardware.screen.layouts import Spot
 from hardware.screen.lettering import paragraph, write
 from hardware.screen.palette import ALARM, CREAM, GOLD, INK, PALE
-from hardware.screen.pen import Pen
-from hardware.screen.seats import BURN_REASONS, BURN_US
+from hardware.screen.pen import Pen, reused
 from hardware.screen.shapes import plate, slab
+from hardware.screen.statuses import BURN_REASONS, BURN_US
 
 NOTICE_US = 4_000_000  # for each of several
+OUT_US = 2_500_000
 SECOND_US = 1_000_000
 
 
-def banner(pen: Pen, frame: Frame) -> None:
+def banners(pen: Pen, frame: Frame, spots: tuple[Spot, ...]) -> None:
     headline, detail = _banner_words(frame)
+    for spot in spots:
+        _banner(pen.at(*spot), headline, detail)
+
+
+@reused
+def _banner(pen: Pen, headline: str, detail: str) -> None:
     if headline and detail:
         write(pen, headline, 0, -20, 54, GOLD, width=700)
         write(pen, detail, 0, 30, 34, width=700)
@@ -29,8 +38,8 @@ def _banner_words(frame: Frame) -> tuple[str, str]:
     scene, view = frame.scene, frame.scene.view
     if scene.phase == "lobby":
         if any(not player.bot for player in scene.players.values()):
-            return "Tap FLIP to start", scene.caption or "Hold FLIP for other rules"
-        return "SLAP to join", scene.caption or "Up to four play. Alone, you get a bot."
+            return "Tap FLIP to start", f"{titled(scene.title)} rules · hold FLIP to change"
+        return "SLAP to join", "Play with friends. Alone, you get a bot."
     if scene.phase == "call":
         return "Take your seats", scene.caption or "The match starts when all have slapped"
     if scene.phase == "paused":
@@ -41,41 +50,52 @@ def _banner_words(frame: Frame) -> tuple[str, str]:
         )
     if view is None:
         return "", scene.caption
-    if scene.phase == "attract" and scene.caption:
-        return "", scene.caption
+    if scene.phase == "attract":
+        headline, _, detail = scene.caption.partition("\n")
+        return headline, detail
     if view.places:
         prompt = scene.caption or "FLIP for a rematch · SLAP for the lobby"
-        return f"{frame.called(view.places[0])} wins!", prompt if scene.phase == "result" else ""
-    return _banner_words_in_play(frame, view)
+        how = "With the most cards" if len(view.out) < len(view.counts) - 1 else ""
+        return f"{frame.called(view.places[0])} wins!", prompt if scene.phase == "result" else how
+    return _words_in_play(frame, view)
 
 
-def _banner_words_in_play(frame: Frame, view: View) -> tuple[str, str]:
-    taken, burn, race = view.taken, view.burn, view.race
-    if burn and (not taken or burn.t_us >= taken.t_us) and frame.before(burn.t_us + BURN_US):
+def _words_in_play(frame: Frame, view: View) -> tuple[str, str]:
+    scene, taken, burn, out = frame.scene, view.taken, view.burn, view.went_out
+    if pattern := PATTERNS.get(scene.hint):
+        return f"{pattern.words}! SLAP it", f"{pattern.meaning}. Flipping waits for a slap"
+    if view.turn in scene.warned:
+        return f"{frame.called(view.turn)}, still there?", "FLIP, or a bot will stand in"
+    latest_us = max(each.t_us if each else 0 for each in (taken, burn, out))
+    if out and out.t_us == latest_us and frame.before(out.t_us + OUT_US):
+        way_back = "SLAP a pattern to get back in" if out.seat in view.hopefuls else "No cards left"
+        return f"{frame.called(out.seat)} is out!", way_back
+    if burn and burn.t_us == latest_us and frame.before(burn.t_us + BURN_US):
         cost = f"burns {counted(burn.count, 'card')}" if burn.count else "slapped wrongly"
         return f"{frame.called(burn.seat)} {cost}", BURN_REASONS[burn.reason]
     if view.challenger and view.turn and view.chances:
         return (
             f"{counted(view.chances, 'chance')} left",
-            f"{frame.called(view.turn)} must answer the challenge",
+            f"Answer with {ranks(scene.rules.chances)}",
         )
     if view.pile:
         return "", ""
     if not taken:
         return "", f"{frame.called(view.turn)} flips first" if view.turn else ""
-    if not race or taken.reason == "challenge":
-        how = "The challenge was not answered"
-    elif frame.scene.in_doubt:
-        how = "The race is in doubt"
-    elif race.is_dead_heat(frame.scene.resolution_us):
-        how = "Dead heat, decided by the rule"
-    else:
-        how = (
-            f"First by {in_ms(race.margin_us)}"
-            if race.margin_us
-            else f"In {in_ms(race.slaps[0].reaction_us)}"
-        )
-    return f"{frame.called(taken.seat)} takes the pile", how
+    what = "is back in!" if taken.back_in else f"takes {counted(taken.count, 'card')}"
+    return f"{frame.called(taken.seat)} {what}", _how(
+        frame, view.race if taken.reason != "challenge" else None
+    )
+
+
+def _how(frame: Frame, race: Race | None) -> str:
+    if not race:
+        return "Challenge won"
+    if frame.scene.in_doubt:
+        return "The race is in doubt"
+    if race.is_dead_heat(frame.scene.resolution_us):
+        return "Dead heat, decided by the rule"
+    return f"First by {in_ms(race.margin_us)}" if race.margin_us else f"In {in_ms(race.slaps[0].reaction_us)}"
 
 
 def heading(pen: Pen, frame: Frame) -> None:
@@ -83,6 +103,10 @@ def heading(pen: Pen, frame: Frame) -> None:
     headline, colour, detail = "RATSCREW", GOLD, titled(scene.title) if scene.view else ""
     if scene.phase == "attract":
         detail = "Demo · SLAP to play"
+    elif scene.phase == "game" and scene.rules.flip_limit and scene.view:
+        left = scene.rules.flip_limit - scene.view.flips
+        headline = f"{counted(left, 'flip')} left" if left > 0 else "LAST PILE"
+        colour = CREAM if left > 15 else ALARM
     elif scene.phase == "game" and scene.rules.time_limit_s:
         limit_us = scene.rules.time_limit_s * SECOND_US
         left = min(frame.steps_to(limit_us, SECOND_US), scene.rules.time_limit_s)
@@ -97,7 +121,8 @@ def heading(pen: Pen, frame: Frame) -> None:
 
 
 def notice(pen: Pen, frame: Frame) -> None:
-    notices = frame.scene.notices
+    scene = frame.scene
+    notices = scene.notices + (() if scene.phase in ("game", "paused") else scene.faults)
     if not notices:
         return
     index = -frame.steps_to(0, NOTICE_US) % len(notices) if len(notices) > 1 else 0

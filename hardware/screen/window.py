@@ -31,7 +31,7 @@ class Screen:
         size: tuple[int, int] | None = None,
     ) -> None:
         self.fault: str | None = None
-        self.drawn: deque[tuple[Scene, int, int]] = deque(maxlen=256)  # a scene, and its first frame's span
+        self.drawn: deque[tuple[Scene, int, int]] = deque(maxlen=256)  # each with its last frame's span
         self.awake_us = clock.now_us()  # when `run` last turned, which it does at least once a second
         self._layout = layout
         self._rotate = rotate
@@ -96,7 +96,7 @@ class Screen:
             self._painter = Painter(surface, self._layout, self._rotate, keys=self._keyboard is not None)
         if scene is not self._painted or started_us >= self._painter.due_us:
             pygame.display.update(self._painter.paint(scene, started_us))
-            if scene is not self._painted:
+            if scene is not self._painted and not self._painter.is_behind:
                 self._painted = scene
                 self.drawn.append((scene, started_us, clock.now_us()))
         elif self._painter.prepare():

@@ -16,7 +16,6 @@ from msgspec.structs import replace
 
 from engine.bots import DEFAULT_LEVEL
 from engine.errors import RatscrewError
-from engine.events import Event as RefereeEvent
 from engine.record import Header
 from engine.wiring import Lamps, Source
 from hardware.clock import now_us
@@ -31,6 +30,7 @@ from ratscrew.config.reading import Config
 from ratscrew.table.dealer import Dealer
 from ratscrew.table.events import StreamEvent
 from ratscrew.table.house import House, Lineup
+from ratscrew.table.sounds import sound_of
 from ratscrew.table.table import Table
 
 if TYPE_CHECKING:
@@ -154,7 +154,7 @@ class Cabinet:
         speaker = stack.enter_context(closing(Speaker(self.config.volume)))
         if speaker.fault:
             self.console.say(speaker.fault)
-        return lambda events: speaker.play([each for each in events if isinstance(each, RefereeEvent)])
+        return lambda events: speaker.play(map(sound_of, events))
 
 
 def _has_people(header: Header) -> bool:

@@ -104,13 +104,12 @@ class Uplink:
     def _live(self) -> Live | None:
         if (scene := self._scene) is None:
             return None
+        notices = scene.notices + scene.faults
         if scene.phase == "attract":
-            return Live(self._name, scene.seats, "attract", notices=scene.notices)
+            return Live(self._name, scene.seats, "attract", notices=notices)
         names = {seat: player_name(seat, player.name, player.bot) for seat, player in scene.players.items()}
         ready = tuple(seat for seat, player in scene.players.items() if player.ready)
-        return Live(
-            self._name, scene.seats, scene.phase, names, self._match, ready, scene.view, scene.notices
-        )
+        return Live(self._name, scene.seats, scene.phase, names, self._match, ready, scene.view, notices)
 
     def _post(self, route: str, body: bytes, content_type: str) -> bytes:
         url = urlsplit(self._dashboard.url)

@@ -34,5 +34,6 @@ class Dealer:
             names={seat: player.name for seat, player in lineup.players.items() if player.name},
             bots={seat: player.bot for seat, player in lineup.players.items() if player.bot},
             match=lineup.match,
+            walk_up=not (stacked or lineup.match),
         )
         return Header(hands, first, lineup.rules, labels)

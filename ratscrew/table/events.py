@@ -24,6 +24,21 @@ class Dealt(TableEvent, frozen=True, tag="deal"):
     bots: dict[int, str]
 
 
+class Warned(TableEvent, frozen=True, tag="warn"):
+    """A bot will soon stand in at this seat."""
+
+    seat: int
+
+
+class Seated(TableEvent, frozen=True, tag="seat"):
+    seat: int
+    bot: str | None  # the level of the bot that stands in; None if a person has taken the cards
+
+
+class Booked(TableEvent, frozen=True, tag="book"):
+    seat: int
+
+
 class Paused(TableEvent, frozen=True, tag="pause"):
     reason: str
 

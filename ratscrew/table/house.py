@@ -3,7 +3,10 @@
 from collections.abc import Mapping
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from engine.bots import DEFAULT_LEVEL
+from engine.cards import clockwise
 from engine.rules import Rules
 from hardware.scene import Player, Scene
 
@@ -18,10 +21,18 @@ class Lineup(Struct, frozen=True):
     def people(self) -> list[int]:
         return [seat for seat, player in self.players.items() if not player.bot]
 
+    def with_opponent(self, seats: tuple[int, ...]) -> "Lineup":
+        """A player who is alone gets a bot: opposite, if the table has such a seat."""
+        if len(self.players) > 1:
+            return self
+        [alone] = self.players
+        free = [seat for seat in seats if seat != alone] or clockwise(alone)[1:]  # a bot needs no buttons
+        return replace(
+            self, players=self.players | {clockwise(alone + 2, free)[0]: Player(bot=DEFAULT_LEVEL)}
+        )
+
     def scene(self, phase: str, waiting: frozenset[int] = frozenset()) -> Scene:
-        players = {
-            seat: Player(p.name, p.bot, seat not in waiting) for seat, p in sorted(self.players.items())
-        }
+        players = {seat: replace(p, ready=seat not in waiting) for seat, p in sorted(self.players.items())}
         return Scene(phase, (), players, self.title, self.rules)
 
 

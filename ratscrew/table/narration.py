@@ -4,7 +4,17 @@ from engine.cards import Card
 from engine.events import Burned, Ended, Flipped, Judged, Taken, WentOut
 from engine.races import in_ms
 from engine.wording import counted, spoken
-from ratscrew.table.events import Abandoned, Dealt, Entered, Paused, Resumed, StreamEvent
+from ratscrew.table.events import (
+    Abandoned,
+    Booked,
+    Dealt,
+    Entered,
+    Paused,
+    Resumed,
+    Seated,
+    StreamEvent,
+    Warned,
+)
 
 _PHASES = {
     "lobby": "Slap to join or leave, and flip to start.",
@@ -27,16 +37,26 @@ def narrate(event: StreamEvent) -> str | None:
             return f"Seat {event.seat} wins the challenge and takes {counted(event.count, 'card')}."
         case Taken():
             pattern = spoken(event.reason).lower()
-            return f"Seat {event.seat} slaps the {pattern} and takes {counted(event.count, 'card')}."
+            back = " It is back in." if event.back_in else ""
+            return f"Seat {event.seat} slaps the {pattern} and takes {counted(event.count, 'card')}.{back}"
         case Burned():
             return f"Seat {event.seat} slaps wrongly and burns {counted(event.count, 'card')}."
         case WentOut():
             return f"Seat {event.seat} is out."
         case Ended():
             places = ", ".join(map(str, event.places))
-            return f"Seat {event.winner} wins{' on time' if event.on_time else ''}. Seats by place: {places}."
+            how = " on time" if event.on_time else ", as no person is left in" if event.stopped else ""
+            return f"Seat {event.winner} wins{how}. Seats by place: {places}."
         case Dealt():
             return f"{narrate_counts(event.counts)} Seat {event.first} flips first."
+        case Warned():
+            return f"Is seat {event.seat} still there? A bot will soon stand in."
+        case Seated(bot=None):
+            return f"A person takes over at seat {event.seat}."
+        case Seated():
+            return f"A bot stands in at seat {event.seat}. Any press there takes the cards back."
+        case Booked():
+            return f"Seat {event.seat} is in the next game."
         case Paused():
             return f"Paused. {event.reason}"
         case Resumed():

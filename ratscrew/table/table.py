@@ -85,7 +85,9 @@ class Table:
         return replace(
             scene,
             seats=tuple(sorted({*self._house.seats, *scene.players})),
-            notices=tuple(notice for notice in self._notices if notice != scene.caption),
+            notices=tuple(notice for notice in self._button_notices() if notice != scene.caption),
+            faults=tuple(self.faults),
+            answers=self.context.answers,
             guest_url=orders.guest_url if orders else "",
         )
 
@@ -111,6 +113,7 @@ class Table:
 
     def _enter(self, phase: str, handover: Handover) -> None:
         self.context.events.append(Entered(phase))
+        self.context.answers = {}
         kind, _ = MODES[phase]
         self.phase, self.mode = phase, kind(self.context, self._judged_us, handover)
 
@@ -120,8 +123,11 @@ class Table:
             self._judged_us = max(self._judged_us, t_us)
             self.mode.fault_changed(self._judged_us)
 
-    def _gather_notices(self) -> None:
+    def _button_notices(self) -> list[str]:
         faults = [self.context.fault] if self.context.fault else []
-        notices = (*faults, *self.context.alerts.notices(self._judged_us), *self.faults)
+        return faults + self.context.alerts.notices(self._judged_us)
+
+    def _gather_notices(self) -> None:
+        notices = (*self._button_notices(), *self.faults)
         self.context.events += [Notice(text) for text in notices if text not in self._notices]
         self._notices = notices

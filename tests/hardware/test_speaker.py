@@ -6,34 +6,10 @@ from contextlib import closing
 import pygame
 import pytest
 
-from engine.events import Press
-from engine.referee import Referee
-from engine.rules import CLASSIC
-from hardware.speaker import RATE, Speaker, samples, sound_of, waves
+from hardware.speaker import RATE, Speaker, samples, waves
 
 
-def heard(second_card, *presses):
-    referee = Referee({1: ("5H", "9C", "2C"), 2: (second_card, "3D")}, 1, CLASSIC)
-    played = [Press(n * 100_000, seat, button) for n, (seat, button) in enumerate(presses)]
-    return [sound for event in referee.judge(played) if (sound := sound_of(event))]
-
-
-def test_a_card_that_makes_a_pattern_sounds_like_any_other():
-    flips = (1, "flip"), (2, "flip")
-    assert heard("5S", *flips) == heard("6S", *flips) == ["flip", "flip"]
-
-
-def test_a_right_slap_and_a_wrong_one_sound_different():
-    presses = (1, "flip"), (2, "flip"), (1, "slap")
-    assert heard("5S", *presses)[2:] == ["slap", "take"]
-    assert heard("6S", *presses)[2:] == ["burn"]
-
-
-def test_the_end_has_a_fanfare():
-    assert heard("6S", (1, "flip"), (2, "flip"), (2, "slap"))[-1] == "win"
-
-
-@pytest.mark.parametrize("name", ["flip", "slap", "take", "burn", "win"])
+@pytest.mark.parametrize("name", waves())
 def test_a_sound_is_short_audible_and_ends_without_a_click(name):
     wave = waves()[name]
     loud, soft = array("h", samples(wave, 1)), array("h", samples(wave, 0.25))
@@ -44,10 +20,9 @@ def test_a_sound_is_short_audible_and_ends_without_a_click(name):
 
 
 @pytest.mark.parametrize(("volume", "playing"), [(70, True), (0, False)])
-def test_events_reach_the_mixer_unless_the_volume_is_zero(volume, playing):
-    referee = Referee({1: ("5H",), 2: ("3D",)}, 1, CLASSIC)
+def test_sounds_reach_the_mixer_unless_the_volume_is_zero(volume, playing):
     with closing(Speaker(volume)) as speaker:
-        speaker.play(referee.judge([Press(0, 1, "flip")]))
+        speaker.play(["flip"])
         assert bool(pygame.mixer.get_init() and pygame.mixer.get_busy()) == playing
         assert speaker.fault is None
 
@@ -55,6 +30,6 @@ def test_events_reach_the_mixer_unless_the_volume_is_zero(volume, playing):
 def test_with_no_device_it_is_silent_and_says_why(monkeypatch, capfd):
     monkeypatch.setenv("SDL_AUDIODRIVER", "none-such")
     with closing(Speaker(70)) as speaker:
-        speaker.play(Referee({1: ("5H",), 2: ("3D",)}, 1, CLASSIC).judge([Press(0, 1, "flip")]))
+        speaker.play(["flip"])
         assert "No sound device" in speaker.fault
     assert capfd.readouterr() == ("", "")

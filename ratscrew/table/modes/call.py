@@ -18,6 +18,12 @@ class CallMode(Mode):
 
     def press(self, t_us: int, edges: list[Edge]) -> None:
         pressed = [edge.button for edge in edges if edge.down]
+        for seat, kind in pressed:
+            if seat not in self.lineup.players:
+                self.context.answer(t_us, seat, "A match is next")
+            else:
+                waits = "SLAP, not flip" if kind == "flip" else ""
+                self.context.answer(t_us, seat, waits if seat in self._waiting else "Waiting for the others")
         self._waiting -= {button.seat for button in pressed if button.kind == "slap"}
         if not self._waiting:
             self.ending = "start"

@@ -1,84 +1,63 @@
-"""A game in play: the referee, the bots and the journal, on a game time that stands still in a pause."""
+"""A game in play: what the buttons mean in it, its pauses, and how it ends."""
 
-from enum import Enum
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from engine.bots import DEFAULT_LEVEL, LEVELS, Bots
-from engine.events import NEVER, Event, Flipped, Press, Taken
+from engine.events import NEVER, Event, Judged, Press
 from engine.races import Doubt, closest_race, fastest_slap
 from engine.record import Mark, Record
-from engine.replay import replay
+from engine.seating import timed_slaps
+from engine.view import View
 from engine.wiring import SERVICE, Delivery, Edge, Lamp
-from hardware.scene import Player, Scene
-from ratscrew.table.events import Abandoned, Dealt, Paused, Resumed
+from hardware.scene import DEAL_IN_US, Player, Scene
+from ratscrew.table.answers import WAIT, why_ignored
+from ratscrew.table.attendance import LEAVE_US
+from ratscrew.table.events import Abandoned, Dealt, Paused, Resumed, StreamEvent
+from ratscrew.table.game_clock import GameClock, Pause
 from ratscrew.table.house import Lineup
+from ratscrew.table.lamps import blinking_lamps, next_blink_us, steady_lamps, with_blinking
 from ratscrew.table.modes.mode import Context, Handover, Mode
+from ratscrew.table.play import Play
+from ratscrew.table.walk_up import WalkUp
 
 IDLE_US = 300_000_000
 SERVICE_HOLD_US = 2_000_000
 
 
-class Pause(Enum):
-    """Why a game stands still. It may have several reasons at once."""
-
-    SERVICE = "Press the service button to play on, or hold it to end the game."
-    RESTART = "The table was restarted. Each player: press a button to play on."
-    FAULT = "{fault}"
-
-
 class GameMode(Mode):
     def __init__(self, context: Context, t_us: int, handover: Handover) -> None:
         super().__init__(context, t_us, handover)
-        record = handover.interrupted or Record(context.dealer.deal(handover.lineup, handover.stacked))
-        if not handover.interrupted:
-            context.journal.begin(record.header)
+        record = handover.interrupted or self._deal(handover)
         header, labels = record.header, record.header.labels
-        players = {seat: Player(labels.names.get(seat, ""), labels.bots.get(seat)) for seat in header.hands}
-        self.lineup = Lineup(players, labels.title, header.rules, labels.match)
         self.match = labels.match
-        self._referee, past = replay(record)
-        levels = {seat: LEVELS.get(p.bot, LEVELS[DEFAULT_LEVEL]) for seat, p in players.items() if p.bot}
-        self._bots = Bots(levels, header.first, header.rules, context.random)
-        self._bot_seats = frozenset(levels)
-        self._bots.resume(past, self._referee.now_us)
-        self._journal = context.journal
-        self._doubts = record.doubts
-        self._resolution_us = labels.resolution_us
-        self._dealt_us = t_us - self._referee.now_us
-        self._pressed_us = t_us
+        self._play = play = Play(record, context.journal, context.random)
+        self._referee, self._seating = play.referee, play.seating
+        self._walk_up = WalkUp(play, self._announce) if labels.walk_up else None
+        self._clock = GameClock(t_us, play.referee.now_us)
+        self._alive_us = t_us  # when a press last kept the game from being abandoned
         self._service_us = NEVER  # when the service button, now down, will count as held
-        self._pile = self._referee.pile.copy()  # unlike the referee's, it is still there when the game ends
-        self._paused_us = t_us
-        self._pauses: list[Pause] = []
-        self._waiting: frozenset[int] = frozenset()
-        context.events.append(Dealt(labels.game, header.first, self._referee.view().counts, labels.bots))
+        self._waiting: frozenset[int] = frozenset()  # after a restart, those who have not pressed yet
+        self._patience_us = NEVER  # when bots stand in for them
+        self._lost_until_us = 0  # the end of the latest span in which edges were lost
+        self._blinking: frozenset[Lamp] = frozenset()
+        self._announce([Dealt(labels.game, header.first, play.view().counts, dict(self._seating.bots))])
         if context.fault:
             self._pause(t_us, Pause.FAULT)
-        if handover.interrupted:
-            self._wait_for_players(t_us)
-        self._plan()
+        people = frozenset(self._seating.people or self._seating.away)
+        if handover.interrupted and people:
+            self._waiting = people - set(self._referee.out) or people
+            self._pause(t_us, Pause.RESTART)
+        self._follow([])
 
     def press(self, t_us: int, edges: list[Edge]) -> None:
-        game_us = t_us - self._dealt_us
-        presses = [
-            Press(game_us, edge.button.seat, edge.button.kind, edge.late_us > 0)
-            for edge in edges
-            if edge.down and edge.button.kind != "service"
-        ]
-        if presses and not self._pauses:
-            for edge in edges:
-                if edge.down and edge.late_us:
-                    self._doubt((t_us - edge.late_us, t_us - 1))
-            # A bot's seat is the bot's alone.
-            self._judge(t_us, [press for press in presses if press.seat not in self._bot_seats])
-        elif presses and self._waiting:
-            self._pressed_us = t_us
-            self._waiting -= {press.seat for press in presses}
-            if not self._waiting:
-                self._resume(t_us, Pause.RESTART)
+        pressed = [edge for edge in edges if edge.down and edge.button != SERVICE]
+        if pressed and self._clock.pauses:
+            self._press_in_pause(t_us, {edge.button.seat for edge in pressed})
+        elif pressed:
+            self._press_in_play(t_us, pressed)
         for edge in edges:
-            if edge.button == SERVICE:
+            if edge.button == SERVICE and not self.ending:
                 self._service(t_us, edge.down)
         self._plan()
 
@@ -87,6 +66,8 @@ class GameMode(Mode):
             self._abandon("The service button was held.")
         elif t_us >= self._idle_us():
             self._abandon("Nobody pressed a button for five minutes.")
+        elif t_us >= self._patience_us:
+            self._end_restart(t_us)
         else:
             self._judge(t_us, [])
         self._plan()
@@ -101,128 +82,197 @@ class GameMode(Mode):
             self._abandon("The operator took the match off this table.")
 
     def fault_changed(self, t_us: int) -> None:
-        was_faulty = Pause.FAULT in self._pauses
+        was_faulty = Pause.FAULT in self._clock.pauses
         if self.context.fault:  # first, so that play does not go on between one fault and the next
             self._pause(t_us, Pause.FAULT)
         if was_faulty:
             self._resume(t_us, Pause.FAULT)
+        self._plan()
 
     @property
     def is_waiting(self) -> bool:
-        """Nothing more happens until somebody presses."""
         return self.due_us >= self._idle_us()
 
     def scene(self) -> Scene:
-        view = replace(self._referee.view(), pile=tuple(self._pile))
+        view, pauses, record = self._play.view(), self._clock.pauses, self._play.record
         return replace(
-            self.lineup.scene("paused" if self._pauses else "game", self._waiting),
-            caption=self._reason(self._pauses[-1]) if self._pauses else "",
+            self._lineup().scene("paused" if pauses else "game", self._waiting),
+            caption=self._reason(pauses[-1]) if pauses else "",
             view=view,
-            dealt_us=self._dealt_us,
-            resolution_us=self._resolution_us,
-            in_doubt=view.race is not None and view.race.is_in_doubt(self._doubts),
+            dealt_us=self._clock.dealt_us,
+            resolution_us=record.header.labels.resolution_us,
+            in_doubt=view.race is not None and view.race.is_in_doubt(record.doubts),
+            hint=self._play.hint,
+            walk_up=self._walk_up is not None and not self.context.match,
+            warned=self._walk_up.warned if self._walk_up else frozenset(),
+            booked=frozenset() if self.context.match else frozenset(self._seating.booked),
         )
 
     def lamps(self) -> frozenset[Lamp]:
-        if self._pauses:
+        if self._clock.pauses:
             return frozenset(Lamp(seat, "turn") for seat in self._waiting)
-        view = self._referee.view()
-        turn = view.turn or view.places[0]
-        return frozenset({Lamp(turn, "turn"), *(Lamp(seat, "lockout") for seat in view.lockouts)})
+        return with_blinking(steady_lamps(self._referee.view()), self._blinking, self._referee.now_us)
 
     def handover(self) -> Handover:
-        races = self._referee.races
-        scene = replace(self.scene(), fastest=fastest_slap(races), closest=closest_race(races))
-        return Handover(self.lineup, scene)
+        lineup, races = self._lineup(), self._referee.races
+        if self._walk_up:
+            lineup = replace(lineup, players=self._walk_up.next_players(lineup.players, self.context.house))
+        fastest = fastest_slap(timed_slaps(self._play.record, races))
+        return Handover(lineup, replace(self.scene(), fastest=fastest, closest=closest_race(races)))
 
-    def _doubt(self, span: Doubt) -> None:
-        """Record that presses in a span of the clock may be missing or misplaced."""
-        in_game = (max(0, span[0] - self._dealt_us), max(0, span[1] - self._dealt_us))
-        self._doubts.append(in_game)
-        self._journal.write(Mark(self._referee.now_us, doubt_us=in_game))
+    def _deal(self, handover: Handover) -> Record:
+        lineup = handover.lineup.with_opponent(self.context.house.seats)
+        header = self.context.dealer.deal(lineup, handover.stacked)
+        self.context.journal.begin(header)
+        return Record(header)
 
-    def _pause(self, t_us: int, pause: Pause) -> None:
-        if not self._pauses:
-            self._paused_us = t_us
-        self._pauses.append(pause)
-        self.context.events.append(Paused(self._reason(pause)))
-        self._plan()
+    def _lineup(self) -> Lineup:
+        """As it is now."""
+        header, seating = self._play.record.header, self._seating
+        players = {
+            seat: Player(header.labels.names.get(seat, ""), seating.bots.get(seat), away=seat in seating.away)
+            for seat in header.hands
+        }
+        return Lineup(players, header.labels.title, header.rules, self.match)
 
-    def _resume(self, t_us: int, pause: Pause) -> None:
-        """End one pause. Play goes on when there is no other."""
-        self._pauses.remove(pause)
-        self._pressed_us = t_us
-        if not self._pauses:
-            self._dealt_us += t_us - self._paused_us
-            self.context.events.append(Resumed())
-        self._plan()
+    # Presses
 
-    def _wait_for_players(self, t_us: int) -> None:
-        people = frozenset(self.lineup.people)
-        self._waiting = people - set(self._referee.out) or people
-        if self._waiting:
-            self._pause(t_us, Pause.RESTART)
-
-    def _abandon(self, reason: str) -> None:
-        if self._referee.places:  # only its last settle was still running
-            self._finish()
-        elif not self.ending:
-            self._journal.write(Mark(self._referee.now_us, abandoned=True))
-            self._journal.end(scored=False)
-            self.context.events.append(Abandoned(reason))
-            self._end("abandoned")
-
-    def _reason(self, pause: Pause) -> str:
-        return pause.value.format(fault=self.context.fault)
-
-    def _end(self, ending: str) -> None:
-        self.context.games_ended += 1
-        self.ending = ending
+    def _press_in_play(self, t_us: int, edges: list[Edge]) -> None:
+        game_us, seating, presses = self._clock.game_us(t_us), self._seating, []
+        for edge in edges:
+            seat, kind = edge.button
+            if edge.late_us:
+                self._doubt((t_us - edge.late_us, t_us - 1))
+            walk_up = None if seat in seating.people or self._referee.places else self._walk_up
+            if walk_up and (answer := walk_up.arrive(game_us, edge.button)) is not None:
+                self.context.answer(t_us, seat, answer)
+                self._alive_us = t_us
+            elif seat in seating.bots:  # a bot's seat is the bot's alone
+                self.context.answer(
+                    t_us, seat, "SLAP to take this seat" if walk_up else "A bot is playing here"
+                )
+            elif kind != "service":
+                presses.append(Press(game_us, seat, kind, edge.late_us > 0))
+        if seating.booked and game_us < DEAL_IN_US:
+            self._abandon("Another player has joined, so the cards are dealt again.", "joined")
+        else:
+            self._judge(t_us, presses)
 
     def _judge(self, t_us: int, presses: list[Press]) -> None:
-        game_us = t_us - self._dealt_us
-        if self._bots.due_us == game_us:
-            presses += self._bots.press()
-        events: list[Event]
-        if presses:
-            self._pressed_us = t_us
-            events = self._referee.judge(presses)
-            for press in presses:
-                self._journal.write(press)
-        else:
-            if self._referee.timer_us <= game_us:
-                self._journal.write(Mark(game_us))
-            events = self._referee.advance(game_us)
-        self._bots.watch(events)
-        self.context.events += events
-        for event in events:
-            if isinstance(event, Flipped):
-                self._pile.append(event.card)
-            elif isinstance(event, Taken):
-                self._pile.clear()
+        events = self._play.judge(self._clock.game_us(t_us), presses)
+        self._announce(events)
+        view = self._referee.view()
+        if view.turn and any(not isinstance(event, Judged) for event in events):
+            self.context.answer(t_us, view.turn, "")  # nothing may hide that it is their turn
+        for press in (event for event in events if isinstance(event, Judged)):
+            ignored = press.verdict == "ignored"
+            if not (ignored and self._walk_up):
+                self._alive_us = t_us
+            if press.seat not in self._seating.bots:
+                self.context.answer(t_us, press.seat, self._why_ignored(press, view) if ignored else "")
+        if not self._referee.is_settling:
+            self.context.withdraw(WAIT)
+        self._follow(events)
+
+    def _why_ignored(self, press: Judged, view: View) -> str:
+        if self._walk_up and press.seat not in view.counts and not view.places:
+            return "" if press.seat in self._seating.booked else "SLAP to join"
+        return why_ignored(press, view, self._referee.is_settling, bool(self._play.hint))
+
+    def _follow(self, events: list[Event]) -> None:
+        """Do what follows from the referee's latest events."""
+        walk_up, now_us = self._walk_up, self._referee.now_us
+        if walk_up:
+            walk_up.watch(events)
+        if walk_up or self.match:  # a stacked deal's lamps are read by programs, and mean one thing each
+            warned = walk_up.warned if walk_up else frozenset()
+            self._blinking = blinking_lamps(self._referee.view(), warned, now_us)
         if self._referee.is_finished:
             self._finish()
+        elif walk_up and now_us >= walk_up.deserted_us:
+            self._abandon("Everybody has left.")
+        self._plan()
 
-    def _finish(self) -> None:
-        if not self.ending:
-            self._journal.end(scored=True)
-            self.context.played_match = self.match
-            self._end("finished")
+    def _doubt(self, span: Doubt) -> None:
+        """Record that presses in a span of the table's clock may be missing or misplaced."""
+        self._lost_until_us = max(self._lost_until_us, span[1])
+        if not self._clock.pauses or span[0] < self._clock.paused_us:
+            in_game = (self._clock.game_us(span[0]), self._clock.game_us(span[1]))
+            self._play.mark(Mark(self._referee.now_us, doubt_us=in_game))
+
+    # Pauses
+
+    def _press_in_pause(self, t_us: int, seats: set[int]) -> None:
+        for seat in seats:
+            self.context.answer(t_us, seat, "" if seat in self._waiting else "The game is paused")
+        if self._waiting:
+            self._alive_us = t_us
+            self._waiting -= seats
+            if not self._waiting:
+                self._end_restart(t_us)
+            elif self._walk_up:
+                self._patience_us = min(self._patience_us, t_us + LEAVE_US)
+
+    def _end_restart(self, t_us: int) -> None:
+        if self._walk_up:
+            for seat in sorted(self._waiting & self._seating.people):
+                self._walk_up.stand_in(seat)
+        self._waiting, self._patience_us = frozenset(), NEVER
+        self._resume(t_us, Pause.RESTART)
+        self._follow([])
 
     def _service(self, t_us: int, down: bool) -> None:
         self._service_us = t_us + SERVICE_HOLD_US if down else NEVER
-        if down and Pause.SERVICE in self._pauses:
+        if down and Pause.SERVICE in self._clock.pauses:
             self._resume(t_us, Pause.SERVICE)
         elif down:
             self._pause(t_us, Pause.SERVICE)
 
+    def _pause(self, t_us: int, pause: Pause) -> None:
+        self._clock.pause(t_us, pause)
+        self._announce([Paused(self._reason(pause))])
+
+    def _resume(self, t_us: int, pause: Pause) -> None:
+        self._clock.resume(t_us, pause)
+        self._alive_us = t_us
+        if not self._clock.pauses:
+            self._announce([Resumed()])
+            if self._lost_until_us > t_us:
+                self._doubt((t_us, self._lost_until_us))
+
+    def _reason(self, pause: Pause) -> str:
+        return pause.value.format(fault=self.context.fault)
+
+    # Endings, and what is due
+
+    def _abandon(self, reason: str, ending: str = "abandoned") -> None:
+        if self._referee.places:  # only its last settle was still running
+            self._finish()
+        elif not self.ending:
+            self._play.mark(Mark(self._referee.now_us, abandoned=True))
+            self._announce([Abandoned(reason)])
+            self._end(ending, scored=False)
+
+    def _finish(self) -> None:
+        if not self.ending:
+            self.context.played_match = self.match
+            self._end("finished", scored=True)
+
+    def _end(self, ending: str, scored: bool) -> None:
+        self.context.journal.end(scored)
+        self.context.games_ended += 1
+        self.ending = ending
+
+    def _announce(self, events: Iterable[StreamEvent]) -> None:
+        self.context.events += events
+
     def _idle_us(self) -> int:
         """When the game counts as abandoned. It cannot while its players are kept from pressing."""
-        return NEVER if set(self._pauses) - {Pause.RESTART} else self._pressed_us + IDLE_US
+        return NEVER if set(self._clock.pauses) - {Pause.RESTART} else self._alive_us + IDLE_US
 
     def _plan(self) -> None:
-        self.due_us = min(self._service_us, self._idle_us())
-        if not self._pauses:
-            self.due_us = min(
-                self.due_us, self._dealt_us + min(self._bots.due_us, self._referee.next_change_us)
-            )
+        self.due_us = min(self._service_us, self._patience_us, self._idle_us())
+        if not self._clock.pauses:
+            blink_us = next_blink_us(self._blinking, self._referee.now_us)
+            game_us = min(self._play.due_us, blink_us, self._walk_up.due_us if self._walk_up else NEVER)
+            self.due_us = min(self.due_us, self._clock.dealt_us + game_us)

@@ -1,8 +1,9 @@
 """The lobby. Slap joins and leaves. Flip adds a bot at an empty seat; a player taps it to start, or holds it
 for the next preset."""
 
-from engine.bots import DEFAULT_LEVEL, LEVELS
-from engine.cards import clockwise
+from msgspec.structs import replace
+
+from engine.bots import LEVELS
 from engine.events import NEVER
 from engine.wiring import SERVICE, Edge, Lamp
 from hardware.scene import Player, Scene
@@ -11,6 +12,7 @@ from ratscrew.table.modes.mode import Context, Handover, Mode
 
 HOLD_US = 700_000
 IDLE_US = 60_000_000
+ARRIVAL_US = 2_000_000
 
 
 class LobbyMode(Mode):
@@ -20,6 +22,8 @@ class LobbyMode(Mode):
         title = self.lineup.title if self.lineup.title in presets else next(iter(presets))
         self.lineup = Lineup(dict(self.lineup.players), title, presets[title])
         self._idle_us = self.due_us = t_us + IDLE_US
+        # Friends who all slap for the lobby do not mean to leave it.
+        self._arriving, self._arrived_us = set(handover.arriving), t_us + ARRIVAL_US
         self._holds_us: dict[int, int] = {}  # when each player's flip button, now down, will count as held
 
     def press(self, t_us: int, edges: list[Edge]) -> None:
@@ -27,10 +31,12 @@ class LobbyMode(Mode):
             seat = edge.button.seat
             if not edge.down:
                 if edge.button.kind == "flip" and seat in self._holds_us:
-                    self._start()
+                    self.ending = "start"
                     return
             elif edge.button == SERVICE:
                 self.ending = "service"
+            elif edge.button.kind == "slap" and seat in self._arriving and t_us < self._arrived_us:
+                self._arriving.remove(seat)
             elif edge.button.kind == "slap":
                 self._join_or_leave(seat)
             elif seat in self.lineup.people:
@@ -55,7 +61,7 @@ class LobbyMode(Mode):
             self.ending = "match"
 
     def scene(self) -> Scene:
-        return self.lineup.scene("lobby")
+        return replace(self.lineup.scene("lobby"), presets=tuple(self._presets))
 
     def lamps(self) -> frozenset[Lamp]:
         return frozenset(Lamp(seat, "turn") for seat in self.lineup.people)
@@ -75,12 +81,3 @@ class LobbyMode(Mode):
         bot = self.lineup.players.pop(seat, Player())
         if level := levels[levels.index(bot.bot) + 1]:
             self.lineup.players[seat] = Player(bot=level)
-
-    def _start(self) -> None:
-        players = self.lineup.players
-        if len(players) == 1:
-            [alone] = players
-            # Opposite, if the table has such a seat. A bot needs no buttons, so one seat is enough.
-            free = [seat for seat in self.context.house.seats if seat != alone] or clockwise(alone)[1:]
-            players[clockwise(alone + 2, free)[0]] = Player(bot=DEFAULT_LEVEL)
-        self.ending = "start"

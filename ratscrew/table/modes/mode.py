@@ -9,12 +9,14 @@ from engine.events import NEVER
 from engine.messages import Match, Orders
 from engine.record import Header, Record
 from engine.wiring import Delivery, Edge, Lamp
-from hardware.scene import Scene
+from hardware.scene import Answer, Scene
 from ratscrew.table.alerts import Alerts
 from ratscrew.table.dealer import Dealer
 from ratscrew.table.events import StreamEvent
 from ratscrew.table.house import House, Lineup
 from ratscrew.table.journal import Journal
+
+ANSWER_US = 1_500_000
 
 
 @dataclass
@@ -32,6 +34,7 @@ class Context:
     fault: str | None = None  # why the buttons cannot be read
     played_match: str = ""  # the last one, which the dashboard may not have heard of yet
     games_ended: int = 0
+    answers: dict[int, Answer] = field(default_factory=dict)  # by seat
 
     @property
     def match(self) -> Match | None:
@@ -39,12 +42,23 @@ class Context:
         match = self.orders.match if self.orders else None
         return match if match and match.id != self.played_match else None
 
+    def answer(self, t_us: int, seat: int, words: str) -> None:
+        """Tell a seat why its press did what it did. Empty words take an earlier answer away."""
+        self.answers = {other: answer for other, answer in self.answers.items() if other != seat}
+        if words:
+            self.answers[seat] = Answer(words, t_us + ANSWER_US)
+
+    def withdraw(self, words: str) -> None:
+        """Take away an answer that is no longer true."""
+        self.answers = {seat: answer for seat, answer in self.answers.items() if answer.words != words}
+
 
 class Handover(Struct, frozen=True):
     lineup: Lineup
     scene: Scene | None = None  # the end of a game
     stacked: Header | None = None  # cards to deal instead of a shuffle
     interrupted: Record | None = None  # a game to take up instead of a new one
+    arriving: frozenset[int] = frozenset()  # in the line-up, though their slap to say so may still come
 
 
 class Mode:

@@ -17,7 +17,7 @@ MODES: dict[str, tuple[type[Mode], dict[str, str]]] = {
     "attract": (AttractMode, {"press": "lobby", "bots": "game", "match": "call", "service": "switches"}),
     "lobby": (LobbyMode, {"start": "game", "idle": "attract", "match": "call", "service": "switches"}),
     "call": (CallMode, {"start": "game", "withdrawn": "attract", "service": "switches"}),
-    "game": (GameMode, {"finished": "result", "abandoned": "attract"}),
+    "game": (GameMode, {"finished": "result", "abandoned": "attract", "joined": "game"}),
     "result": (
         ResultMode,
         {"rematch": "game", "press": "lobby", "idle": "attract", "match": "call", "service": "switches"},

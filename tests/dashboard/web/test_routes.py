@@ -282,3 +282,18 @@ def test_someone_signed_up_twice_can_be_merged_with_their_no_show(bar, keep_the_
     assert [sorted(group.players) for group in bar.night.groups()] == [[into, 3, 4]] * 2
     assert bar.night.rounds[0].absent == ()
     assert sorted(bar.night.present) == [into, 3, 4]
+
+
+@pytest.mark.parametrize(
+    ("mark", "bots", "counted"),
+    [({"left": 1}, {}, False), ({"joined": 2}, {2: "hard"}, True), ({"booked": 3}, {}, True)],
+)
+def test_a_walk_up_game_counts_if_people_ended_it(bar, mark, bots, counted):
+    bar.send(typed_game({"t_us": 0, **mark}, bots=bots))
+    assert (bar.scores["games"], bool(bar.scores["seats"])) == (1, counted)
+
+
+@pytest.mark.parametrize(("slap_us", "rules"), [(5_002, {}), (300_002, {"handicap_ms": 200})])
+def test_a_guess_or_a_slap_under_a_handicap_is_not_a_players_fastest(bar, slap_us, rules):
+    bar.send(typed_game(names={1: "Ann"}, rules=rules).replace("300002", str(slap_us)))
+    assert "<dt>Fastest slap</dt><dd>–</dd>" in bar.guest.get("/players/1").text

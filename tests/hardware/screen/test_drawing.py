@@ -1,6 +1,7 @@
 """What is drawn, checked by its pixels and by its words."""
 
-from itertools import islice
+from itertools import combinations, islice
+from math import dist
 
 import pygame
 import pytest
@@ -9,18 +10,20 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from bench.drawing import bot_game
-from engine.cards import DECK
+from engine.cards import DECK, deal_out
 from engine.events import NEVER
 from engine.patterns import PATTERNS
+from engine.referee import Referee
 from engine.rules import CLASSIC, PRESETS, Rules
 from hardware.scene import Player, Scene
 from hardware.screen import lettering
 from hardware.screen.gallery import Gallery
 from hardware.screen.lettering import Text
 from hardware.screen.painter import Painter
+from hardware.screen.palette import INK, SEAT
 from hardware.screen.pen import Pen
 from hardware.screen.shapes import Shape, slab
-from tools.pictures import game_at, screens
+from tools.scenes import game_at, screens
 
 SIZE = (400, 240)
 LAYOUTS = ["flat", "upright"]
@@ -72,16 +75,27 @@ def no_system_fonts(monkeypatch):
     ("name", "expected"),
     [
         ("attract", ["SLAP to join", "SCAN FOR SCORES", "192.168.4.1:8080"]),
-        ("lobby", ["Party rules", "Top and bottom", "Easy bot", "SLAP to join · FLIP adds a bot"]),
+        (
+            "lobby",
+            ["Party", "About 11 minutes", "Two add up to 10", "Easy bot", "SLAP to join · FLIP adds a bot"],
+        ),
+        ("lobby-family", ["Like Quick, but whoever is ahead slaps slower", "About 2.5 minutes"]),
         ("call", ["Round 2, group 3", "Ana", "Ready", "SLAP when you are here"]),
         ("challenge", ["3 chances left", "Challenging", "K", "9", "17"]),
-        ("party", ["BOTTOM", "4", "10", "7", "Q"]),
-        ("race", ["Ana takes the pile", "SANDWICH", "First by 3.2 ms", "+3.2 ms", "+17.8 ms", "+41.0 ms"]),
-        ("dead-heat", ["DEAD HEAT", "Seat 1 gets it by the rule", "level", "+17.8 ms"]),
+        ("party", ["FIRST", "4", "10", "7", "Q"]),
+        ("race", ["Ana takes 7 cards", "SANDWICH", "First by 3.2 ms", "+3.2 ms", "+17.8 ms", "+41.0 ms"]),
+        ("dead-heat", ["PHOTO FINISH · Dead heat: Seat 1 by the rule", "level", "+17.8 ms"]),
         ("burn", ["Hard bot burns 1 card", "There was no pattern", "3:51", "3 cards · 1 burned"]),
-        ("challenge-lost", ["Ben takes the pile", "LAST PILE: CHALLENGE", "PHOTO FINISH", "+3.2 ms"]),
+        ("challenge-lost", ["Ben takes 6 cards", "Challenge won"]),
+        ("hint", ["SANDWICH", "Sandwich! SLAP it", "SLAP it!"]),
+        ("deal-in", ["SLAP to be dealt in", "Not your turn", "169 flips left"]),
+        ("warning", ["Ben, still there?", "FLIP, or a bot will", "You are in the next game"]),
+        ("stand-in", ["Easy bot", "Press to come back", "SLAP to play next"]),
+        ("out", ["Ben is out!", "OUT", "SLAP to get back in"]),
+        ("back-in", ["Ben is back in!"]),
+        ("handicap", ["slowed 0.2 s", "+50.0 ms"]),
         ("paused", ["The power was cut.", "SLAP to play on"]),
-        ("result", ["Ana wins!", "2nd place", "412 ms", "CLOSEST RACE", "PHOTO FINISH"]),
+        ("result", ["Ana wins!", "2nd place", "412 ms", "LAST RACE"]),
         ("switches", ["DOWN", "STUCK", "NOISY", "never pressed", "Skew between seats: 0.014 ms"]),
     ],
 )
@@ -100,7 +114,7 @@ def test_a_race_in_doubt_is_never_given_a_plain_margin(words):
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_everything_is_on_the_screen_and_notices_show_in_every_phase(put, layout, size):
     for scene in SCREENS.values():
-        pieces = put(replace(scene, notices=("Disk full.",)), layout, size)
+        pieces = put(replace(scene, notices=("Disk full.",)), layout, size, now_us=10**7)
         assert all(pygame.Rect((0, 0), size).inflate(2, 2).contains(rect) for _, _, rect in pieces)
         assert any(type(art) is Text and art.words == "Disk full." for art, _, _ in pieces)
 
@@ -109,7 +123,10 @@ def test_everything_is_on_the_screen_and_notices_show_in_every_phase(put, layout
 def test_drawing_what_changed_gives_the_same_frame_as_drawing_it_all(layout):
     surface = pygame.Surface(SIZE, depth=32)
     painter = Painter(surface, layout, 0, keys=True)
-    for t_us, scene in [*((0, scene) for scene in SCREENS.values()), *bot_game(3, PRESETS["party"], 40)]:
+    for t_us, scene in [
+        *((0, scene) for scene in SCREENS.values()),
+        *islice(bot_game(3, PRESETS["party"]), 60),
+    ]:
         for now_us in (t_us, t_us + 1, t_us + 200_000):
             painter.paint(scene, now_us)
         piecemeal = pixels(surface)
@@ -180,7 +197,7 @@ def test_the_screen_rests_when_nothing_moves():
     while painter.due_us < NEVER // 2 and frames < 100:
         painter.paint(scene, painter.due_us)
         frames += 1
-    assert 20 < frames < 35  # a slide of half a second, and then the boards clear
+    assert 20 < frames < 35  # a slide of half a second, and the end of the settle
     assert painter.paint(scene, 10**9) == []
 
 
@@ -188,7 +205,7 @@ def test_the_screen_rests_when_nothing_moves():
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_no_shape_is_left_to_render_during_a_game_at_1080p(monkeypatch, layout, rules):
     painter = Painter(pygame.Surface((1920, 1080), depth=32), layout, 0, keys=False)
-    (_, first), *scenes = islice(bot_game(5, rules, 999), 120)
+    (_, first), *scenes = islice(bot_game(5, rules), 120)
     painter.paint(first, 0)
     while painter.prepare():
         pass
@@ -210,8 +227,12 @@ def test_the_gallery_drops_the_longest_unused_picture():
 
 @pytest.mark.parametrize("name", PATTERNS)
 def test_each_pattern_is_taught_by_a_true_example(words, name):
-    assert PATTERNS[name].shows(PATTERNS[name].sample.split())
-    assert PATTERNS[name].words in words(replace(SCREENS["lobby"], rules=Rules((name,))))
+    sample = PATTERNS[name].sample.split()
+    assert [other for other, pattern in PATTERNS.items() if pattern.shows(sample)] in (
+        [name],
+        [name, "top_bottom"],
+    )
+    assert PATTERNS[name].meaning in words(replace(SCREENS["lobby"], rules=Rules((name,))))
 
 
 @pytest.mark.parametrize(
@@ -250,3 +271,80 @@ def test_any_text_at_any_size_is_drawn(text, name, size):
     players = dict.fromkeys(scene.players, Player(text))
     scene = replace(scene, players=players, title=text, caption=text, notices=(text,), guest_url=text)
     assert any(pixels(drawn(scene, size=size)))
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_the_photo_finish_has_the_middle_with_its_cards_and_is_gone_at_the_next_card(put, words, layout):
+    middle = pygame.Rect(110, 20, 180, 170)
+    there = [
+        art.words
+        for art, _, rect in put(game_at(5900), layout)
+        if type(art) is Text and middle.contains(rect)
+    ]
+    assert {"SANDWICH", "7", "Q", "WINS", "+41.0 ms"} <= set(there)
+    assert {"SANDWICH", "WINS", "+41.0 ms"}.isdisjoint(words(game_at(7600), layout))
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_sliding_cards_pass_under_the_photo_finish(layout):
+    slapped_cards = pygame.Rect(194, 76, 12, 8)
+    sliding, still = (drawn(game_at(5800), layout, now_us=now_us) for now_us in (0, 2_000_000))
+    assert pixels(sliding) != pixels(still)
+    assert pixels(sliding, slapped_cards) == pixels(still, slapped_cards)
+
+
+@pytest.mark.parametrize("size", [SIZE, SIZE[::-1]])
+@pytest.mark.parametrize("seats", [(1, 2), (1, 3), (2, 4), (2, 3, 4), (1, 2, 3, 4)])
+def test_lying_flat_the_words_face_each_seat_that_exists_and_no_other(put, seats, size):
+    players = dict.fromkeys(seats, Player())
+    for scene in (
+        Scene("lobby", seats, players, "classic"),
+        Scene("game", seats, players, view=_start(seats)),
+    ):
+        texts = [(art.words, pen.turns + 1) for art, pen, _ in put(scene, "flat", size) if type(art) is Text]
+        banners = [
+            seat for said, seat in texts if said in ("Tap FLIP to start", f"Seat {seats[0]} flips first")
+        ]
+        assert sorted(banners) == sorted({seat for _, seat in texts}) == list(seats)
+
+
+def _start(seats):
+    return Referee(deal_out(DECK, seats, seats[0]), seats[0], CLASSIC).view()
+
+
+def test_a_side_strip_has_the_mark_under_a_nine_and_the_first_card_of_the_pile(put):
+    def sideways(scene):
+        return [art for art, pen, _ in put(scene, "flat") if pen.turns == 1 and 120 < pen.x < 140]
+
+    assert slab(36, 5, 2, INK) in sideways(game_at(7700))
+    assert [art.words for art in sideways(SCREENS["party"]) if type(art) is Text] == ["Q", "7", "10", "4"]
+
+
+def test_the_operators_faults_wait_until_play_is_over(words):
+    shown = [
+        name
+        for name, scene in SCREENS.items()
+        if "Disk full." in words(replace(scene, faults=("Disk full.",)))
+    ]
+    assert {SCREENS[name].phase for name in shown} == {"attract", "lobby", "call", "result", "switches"}
+
+
+def test_no_board_is_empty_or_there_twice_and_a_result_has_no_house_rules(words):
+    assert words(SCREENS["lobby-slapjack"]).count("HOUSE RULES") == 1
+    assert {"PHOTO FINISH", "LAST PILE"}.isdisjoint(words(SCREENS["dealt"]))
+    assert not any("Lockout" in said for said in words(SCREENS["result"]))
+
+
+@pytest.mark.parametrize("name", ["out", "back-in", "result"])
+def test_a_big_moment_moves(name):
+    assert pixels(drawn(SCREENS[name])) != pixels(drawn(SCREENS[name], now_us=100_000))
+
+
+def test_the_seats_colours_differ_for_someone_with_deuteranopia():
+    def seen(colour):
+        """Viénot's model: red and green fall together."""
+        red, green, blue = ((level / 255) ** 2.2 for level in pygame.Color(colour)[:3])
+        yellow, blue = 0.293 * red + 0.707 * green, -0.022 * red + 0.022 * green + blue
+        return [255 * level ** (1 / 2.2) for level in (yellow, yellow, blue)]
+
+    assert min(dist(seen(one), seen(other)) for one, other in combinations(SEAT.values(), 2)) > 80

@@ -23,6 +23,8 @@ from tests.ratscrew.running import (
     write_deal,
 )
 
+pytestmark = pytest.mark.slow
+
 TYPED = ("--input", "stdin", "--headless")
 ALONE = (*TYPED, "--no-dashboard", "--data", "data")
 ONE_SLAP_ENDS_IT = "[rules]\nburn = 52\npatterns = []\nchances = {}\n"
@@ -71,7 +73,6 @@ def test_after_a_kill_the_game_is_where_it_was_and_waits_for_its_players(tmp_pat
         assert [press["verdict"] for press in table.presses] == ["won"]
 
 
-@pytest.mark.slow
 def test_kills_at_random_instants_lose_nothing():
     counts = kill_many(24)
     assert (counts["lost games"], counts["lost presses"], counts["lost resumes"]) == (0, 0, 0)

@@ -1,54 +1,18 @@
 """What reaches the table from outside: late and lost edges, a dead source, the dashboard's orders."""
 
-from random import Random
-
 import pytest
 
-from engine.cards import SEATS
-from engine.events import Burned, Judged, Taken
+from engine.events import Judged
 from engine.messages import Match, Orders
-from engine.record import Header, parse_record
+from engine.record import Header
 from engine.replay import replay
 from engine.rules import CLASSIC, PRESETS
-from engine.wiring import Button, Delivery, Edge
+from engine.wiring import Button
 from hardware.scene import Player
-from ratscrew.cabinet.inputs import NoLamps
-from ratscrew.table.dealer import Dealer
-from ratscrew.table.house import House, Lineup
-from ratscrew.table.journal import Journal
-from ratscrew.table.modes.attract import LENGTH_US
-from ratscrew.table.table import Table
+from ratscrew.table.house import Lineup
+from tests.ratscrew.table.bench import Bench
 
 MATCH = Match("m1", "Round 1", {1: "Ann", 3: "Bo"}, PRESETS["tournament"])
-
-
-class Bench:
-    """A table whose source delivers what the test says."""
-
-    name, resolution_us, bounces = "test", 1, False
-
-    def __init__(self, dealt=True):
-        self.journal = Journal()
-        self.table = Table(
-            0, House(SEATS, PRESETS), self, NoLamps(), Dealer(self, Random(0)), self.journal, Random(0)
-        )
-        if dealt:
-            header = Header({1: ("5H", "9C"), 2: ("5S", "4D")}, 1)
-            self.table.start(Lineup({1: Player(), 2: Player()}, "classic", CLASSIC), header)
-
-    def read(self, now_us):
-        return self.delivery
-
-    def deliver(self, complete_us, *presses, **rest):
-        edges = [
-            Edge(t_us, Button(seat, kind), down) for t_us, kind, seat in presses for down in (True, False)
-        ]
-        self.delivery = Delivery(edges, complete_us, **rest)
-        return [event for event in self.table.step(complete_us) if isinstance(event, Judged)]
-
-    @property
-    def record(self):
-        return parse_record(bytes(self.journal.text), "journal")
 
 
 @pytest.fixture
@@ -142,11 +106,23 @@ def test_a_walk_up_game_is_played_out_and_then_the_match_is_called_instead_of_a_
     assert race.table.scene().phase == "call"
 
 
-def test_attract_mode_shows_each_lesson_happening():
-    attract, shown = Bench(dealt=False).table.mode, set()
-    while attract.due_us < LENGTH_US:
-        attract.tick(attract.due_us)
-        view = attract.scene().view
-        shown |= {view.taken, view.burn} - {None}
-    lessons = [(type(event), event.reason) for event in sorted(shown, key=lambda event: event.t_us)]
-    assert lessons == [(Taken, "double"), (Taken, "sandwich"), (Burned, "no_pattern"), (Taken, "challenge")]
+def test_edges_that_are_lost_in_a_pause_put_no_later_race_in_doubt():
+    bench = Bench()
+    bench.deliver(1000, (100, "flip", 1), (500, "service", 0))
+    bench.deliver(5_000_000, doubts=((2_000_000, 3_000_000),))
+    bench.deliver(9_000_000, (6_000_000, "service", 0), (7_000_000, "flip", 2), (8_500_000, "slap", 1))
+    assert (bench.scene.view.race.won_us, bench.scene.in_doubt) == (2_500_500, False)
+
+
+def test_edges_that_are_lost_across_the_end_of_a_pause_do_put_its_race_in_doubt(race):
+    race.deliver(2000, (1500, "service", 0))
+    race.deliver(9000, (6000, "service", 0), (8000, "slap", 1), doubts=((5000, 7000),))
+    assert race.scene.in_doubt
+
+
+def test_a_call_answers_presses_that_do_not_help_it():
+    bench = Bench(dealt=False)
+    bench.table.context.orders = Orders(MATCH)
+    bench.deliver(10)
+    bench.deliver(100, (20, "flip", 1), (30, "slap", 2))
+    assert (bench.answer(1), bench.answer(2)) == ("SLAP, not flip", "A match is next")

@@ -110,12 +110,12 @@ def test_the_lobby_takes_joining_leaving_bots_and_a_preset():
     assert (list(header.hands), header.labels.bots, header.rules.time_limit_s) == ([1, 3], {3: "hard"}, 240)
 
 
-def test_a_player_alone_gets_a_bot_opposite_and_cannot_press_for_it():
+def test_a_player_alone_gets_a_bot_opposite_and_cannot_flip_for_it():
     table = SimulatedTable()
     start(table, 2)
     assert kinds(table, "deal")[0]["bots"] == {"4": "medium"}
     table.flip(2)
-    assert table.slap(4) is None
+    assert table.flip(4) is None
     play_out(table, 2)
     assert table.winner
 
@@ -190,7 +190,7 @@ def test_mashing_every_button_in_every_screen_breaks_nothing(seed):
     )
     for _ in range(2500):
         hold_ms = random.choice([3, 3, 3, 40, 900])
-        if random.random() < 0.01:
+        if random.random() < 0.02:
             table.service(hold_ms=random.choice([3, 3, 2500]))
         elif random.random() < 0.5:
             table.flip(random.randint(1, 4), hold_ms=hold_ms)

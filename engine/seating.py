@@ -1,0 +1,56 @@
+"""Who holds each seat's cards as people come and go. The referee knows nothing of this."""
+
+from collections.abc import Sequence
+from operator import attrgetter
+
+from engine.races import Race, Slap
+from engine.record import Header, Mark, Record
+
+STAND_IN = "easy"  # so that walking away does not pay
+
+
+class Seating:
+    """It follows a record's marks."""
+
+    def __init__(self, header: Header) -> None:
+        self.bots = dict(header.labels.bots)  # their levels, with the stand-ins
+        self.away: set[int] = set()  # the seats of people who have left
+        self.booked: set[int] = set()
+        self._header = header
+
+    @property
+    def people(self) -> set[int]:
+        """Those in the game who have not left."""
+        return self._header.hands.keys() - self.bots
+
+    def follow(self, mark: Mark) -> None:
+        if mark.left in self._header.hands:
+            self.bots[mark.left] = self._header.labels.bots.get(mark.left, STAND_IN)
+            self.away.add(mark.left)
+        if mark.joined:
+            self.bots.pop(mark.joined, None)
+            self.away.discard(mark.joined)
+        if mark.booked:
+            self.booked.add(mark.booked)
+
+
+def last_seating(record: Record) -> Seating:
+    seating = Seating(record.header)
+    for mark in sorted(record.marks, key=attrgetter("t_us")):
+        seating.follow(mark)
+    return seating
+
+
+def timed_slaps(record: Record, races: Sequence[Race]) -> list[Slap]:
+    """The slaps, won or lost, that say how quick a person is: none by a bot, and none under a handicap."""
+    if record.header.rules.handicap_ms:
+        return []
+    seating, marks = Seating(record.header), sorted(record.marks, key=attrgetter("t_us"))[::-1]
+    slaps = []
+    for race in races:
+        for slap in race.slaps:
+            while marks and marks[-1].t_us < race.opened_us + slap.reaction_us:
+                seating.follow(marks.pop())
+            if slap.seat not in seating.bots:
+                slaps.append(slap)
+    return slaps

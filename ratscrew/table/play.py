@@ -1,0 +1,77 @@
+"""One game as it is played: the referee, the bots and the journal, kept in step. All times are game times."""
+
+from random import Random
+
+from msgspec.structs import replace
+
+from engine.bots import DEFAULT_LEVEL, LEVELS, Bots, Level
+from engine.events import NEVER, Event, Flipped, Press, Taken
+from engine.record import Mark, Record
+from engine.replay import replay
+from engine.seating import last_seating
+from engine.view import View
+from ratscrew.table.journal import Journal
+
+HINT_US = 3_000_000  # before a race that nobody has taken is shown
+
+
+class Play:
+    def __init__(self, record: Record, journal: Journal, random: Random) -> None:
+        """Go on from where the record ends."""
+        self.record = record  # its marks are kept up to date, but not its presses
+        self.referee, past = replay(record)
+        self.seating = last_seating(record)
+        levels = {seat: _level(name) for seat, name in self.seating.bots.items()}
+        self._bots = Bots(levels, record.header.first, record.header.rules, random)
+        self._bots.resume(past, self.referee.now_us)
+        self._journal = journal
+        self._pile = self.referee.pile.copy()  # unlike the referee's, it is still there when the game ends
+
+    @property
+    def due_us(self) -> int:
+        race = self.referee.open_race
+        hint_us = race[1] + HINT_US if race and not self.hint else NEVER
+        return min(self._bots.due_us, self.referee.next_change_us, hint_us)
+
+    @property
+    def hint(self) -> str:
+        """The pattern that everybody has missed, if there is one."""
+        race = self.referee.open_race
+        return race[0] if race and self.referee.now_us >= race[1] + HINT_US else ""
+
+    def view(self) -> View:
+        return replace(self.referee.view(), pile=tuple(self._pile))
+
+    def judge(self, t_us: int, presses: list[Press]) -> list[Event]:
+        """Judge people's presses of this instant, with the bots'. With none, let time pass."""
+        if self._bots.due_us == t_us:
+            presses = presses + self._bots.press()
+        for press in presses:
+            self._journal.write(press)
+        if not presses and self.referee.timer_us <= t_us:
+            self._journal.write(Mark(t_us))
+        return self._see(self.referee.judge(presses) if presses else self.referee.advance(t_us))
+
+    def mark(self, mark: Mark) -> list[Event]:
+        """Write a mark in the journal, and act on it."""
+        self._journal.write(mark)
+        self.record = replace(self.record, marks=(*self.record.marks, mark))
+        self.seating.follow(mark)
+        if mark.left:
+            self._bots.stand_in(mark.left, _level(self.seating.bots[mark.left]), mark.t_us)
+        if mark.joined:
+            self._bots.give_up(mark.joined)
+        return self._see(self.referee.stop()) if mark.stopped else []
+
+    def _see(self, events: list[Event]) -> list[Event]:
+        self._bots.watch(events)
+        for event in events:
+            if isinstance(event, Flipped):
+                self._pile.append(event.card)
+            elif isinstance(event, Taken):
+                self._pile.clear()
+        return events
+
+
+def _level(name: str) -> Level:
+    return LEVELS.get(name, LEVELS[DEFAULT_LEVEL])

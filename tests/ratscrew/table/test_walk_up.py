@@ -1,0 +1,269 @@
+"""People who come and go on an ordinary evening."""
+
+import pytest
+from msgspec.structs import replace
+
+from engine.cards import seeded_deck
+from engine.events import Ended, Flipped
+from engine.messages import Match, Orders
+from engine.record import Header, Labels, Record, format_record
+from engine.replay import replay
+from engine.rules import CLASSIC, PRESETS
+from engine.wiring import Lamp
+from ratscrew.table.events import Abandoned, Booked, Dealt, Seated, Warned
+from tests.ratscrew.table.bench import Bench
+
+LONG = {1: "2C 3C 4C 5C 6C 7C 8C", 2: "9D TD 2D 3D 4D 5D 6D", 3: "5H 6H 7H 8H 9H TH 2H"}  # no early pattern
+
+
+def started(*seats, rules=CLASSIC, seed=0):
+    bench = Bench(dealt=False, rules=rules, seed=seed)
+    for seat in seats:
+        bench.press("slap", seat)
+    bench.press("flip", seats[0])
+    return bench
+
+
+def restarted(hands, rules=CLASSIC, bots=None):
+    """A walk-up game with known cards, which waits for its players as after a power cut."""
+    labels = Labels(title="house", walk_up=True, bots=bots or {})
+    record = Record(Header({seat: tuple(hand.split()) for seat, hand in hands.items()}, 1, rules, labels))
+    bench = Bench(dealt=False)
+    bench.journal.text = bytearray(format_record(record))
+    bench.table.resume(record)
+    return bench
+
+
+def walk_up(hands, rules=CLASSIC, bots=None):
+    bench = restarted(hands, rules, bots)
+    bench.press("slap", *(hands.keys() - (bots or {})))
+    return bench
+
+
+def play_out(bench, *seats):
+    while bench.phase == "game":
+        bench.play_a_moment(*seats)
+
+
+def rematch(bench, seat):
+    bench.wait(3)
+    bench.press("flip", seat)
+    return bench.seen(Dealt)[-1]
+
+
+def test_a_seat_that_does_not_flip_is_warned_and_then_a_bot_stands_in():
+    bench = walk_up(LONG)
+    bench.press("flip", 1)
+    bench.wait(4.9)
+    assert bench.seen(Warned) == []
+    bench.wait(0.2)
+    assert (bench.seen(Warned), bench.scene.warned) == ([Warned(2)], {2})
+    for _ in range(4):
+        bench.wait(1.2)
+        assert bench.press("flip", 1, 3) == "ignored"
+    assert bench.seen(Seated) == []
+    bench.wait(0.2)
+    assert (bench.seen(Seated), bench.scene.view.turn) == ([Seated(2, "easy")], 3)
+
+
+@pytest.mark.parametrize("kind", ["flip", "slap"])
+def test_any_press_takes_the_cards_back_and_costs_nothing(kind):
+    bench = walk_up(LONG)
+    bench.press("flip", 1)
+    bench.wait(11)
+    assert bench.press(kind, 2) is None
+    assert (bench.seen(Seated)[-1], bench.scene.view.counts[2]) == (Seated(2, None), 6)
+    assert [bench.press("flip", seat) for seat in (3, 1)] == ["flipped"] * 2
+    bench.wait(3)
+    assert bench.press("flip", 2) == "flipped"
+
+
+def test_the_others_play_on_and_the_leaver_is_not_in_the_rematch():
+    bench = started(1, 2, 3, rules=PRESETS["quick"])
+    play_out(bench, 1, 3)
+    assert (bench.phase, bench.seen(Seated)) == ("result", [Seated(2, "easy")])
+    assert (deal := rematch(bench, 1)).counts == {1: 26, 3: 26}
+    assert deal.bots == {}
+
+
+def test_a_leaver_who_flips_at_the_result_is_in_the_rematch():
+    bench = started(1, 2, 3, rules=PRESETS["quick"])
+    play_out(bench, 1, 3)
+    assert list(rematch(bench, 2).counts) == [1, 2, 3]
+
+
+def test_a_seat_that_the_table_keeps_flipping_for_has_left():
+    bench = walk_up(LONG, PRESETS["tournament"])
+    while not bench.seen(Seated):
+        bench.play_a_moment(1, 3)
+    assert [card.seat for card in bench.seen(Flipped) if card.auto] == [2, 2]
+
+
+def test_a_slap_at_a_bots_seat_takes_it_over_and_a_flip_says_so():
+    bench = walk_up(LONG, bots={2: "hard"})
+    bench.press("flip", 2)
+    assert bench.answer(2) == "SLAP to take this seat"
+    bench.press("flip", 1)
+    bench.press("slap", 2)
+    bench.wait(3)
+    assert (bench.scene.players[2].bot, bench.press("flip", 2)) == (None, "flipped")
+
+
+def test_friends_who_slap_a_second_late_are_dealt_in_and_the_bot_makes_way():
+    bench = started(1)
+    for seat in (2, 4):
+        bench.wait(1)
+        bench.press("slap", seat)
+    assert (sorted(bench.scene.view.counts.values()), bench.seen(Dealt)[-1].bots) == ([17, 17, 18], {})
+    assert (list(bench.scene.players), [scored for _, scored in bench.journal.ended]) == (
+        [1, 2, 4],
+        [False] * 2,
+    )
+
+
+def test_a_later_slap_books_the_next_game():
+    bench = started(1, 2, rules=PRESETS["quick"])
+    for _ in range(30):
+        bench.play_a_moment(1, 2)
+    for _ in range(3):
+        bench.press("slap", 4)
+    assert (bench.seen(Booked), bench.scene.booked, len(bench.seen(Dealt))) == ([Booked(4)], {4}, 1)
+    play_out(bench, 1, 2)
+    assert list(rematch(bench, 4).counts) == [1, 2, 4]
+
+
+def test_the_game_ends_at_once_when_the_only_person_is_knocked_out():
+    bench = walk_up(LONG | {1: "2C"}, bots={2: "easy", 3: "easy"})
+    bench.press("flip", 1)
+    [end] = bench.seen(Ended)
+    assert (bench.phase, end.places, end.stopped) == ("result", (2, 3, 1), True)
+    assert replay(bench.record)[1][-1] == end
+    assert rematch(bench, 1).bots == {2: "easy", 3: "easy"}
+
+
+def test_it_goes_on_while_that_person_may_slap_back_in_and_ends_with_their_wrong_slap():
+    bench = walk_up(LONG | {1: "2C"}, PRESETS["quick"], bots={2: "easy", 3: "easy"})
+    bench.press("flip", 1)
+    assert (bench.phase, bench.scene.view.hopefuls) == ("game", {1})
+    assert (bench.press("slap", 1), bench.phase) == ("burned", "result")
+
+
+def test_a_game_that_everybody_leaves_is_given_up_within_a_minute_and_a_half():
+    bench = started(1, 2, 3, 4, rules=PRESETS["party"])
+    bench.wait(90)
+    assert (bench.phase, bench.seen(Abandoned)) == ("attract", [Abandoned("Everybody has left.")])
+
+
+def test_someone_who_is_out_and_lets_race_after_race_pass_has_left():
+    deck = seeded_deck(1)
+    hands = {1: deck[0], 2: " ".join(deck[1::2]), 3: " ".join(deck[2::2])}
+    bench = walk_up(hands, replace(PRESETS["party"], chances={}), {2: "easy", 3: "easy"})
+    bench.press("flip", 1)
+    while not bench.seen(Seated):
+        bench.wait(0.5)
+    assert len(replay(bench.record)[0].races) == 5
+
+
+def test_presses_that_do_nothing_keep_neither_a_seat_nor_a_game():
+    bench = started(1, 2)
+    for _ in range(60):
+        bench.wait(1)
+        if bench.phase == "game":
+            bench.press("flip", 4)
+    assert bench.phase == "attract"
+
+
+def test_after_a_restart_those_who_are_there_play_on_without_one_who_is_not():
+    bench = restarted(LONG)
+    bench.wait(60)
+    bench.press("slap", 1, 3)
+    bench.wait(9)
+    assert bench.scene.phase == "paused"
+    bench.wait(1)
+    assert (bench.scene.phase, bench.seen(Seated)) == ("game", [Seated(2, "easy")])
+
+
+def test_a_restart_remembers_who_has_left_and_who_has_booked():
+    bench = walk_up(LONG)
+    bench.wait(11)
+    bench.press("slap", 4)
+    again = Bench(dealt=False)
+    again.table.resume(bench.record)
+    again.press("slap", 2, 3)
+    assert (again.scene.phase, again.scene.players[1].away, again.scene.booked) == ("game", True, {4})
+
+
+@pytest.mark.parametrize("match", [False, True])
+def test_nobody_comes_or_goes_in_a_match_or_a_stacked_deal(match):
+    bench = Bench(dealt=not match)
+    if match:
+        bench.table.context.orders = Orders(Match("m", "Final", {1: "Ann", 2: "Bo"}, CLASSIC))
+        bench.wait(1)
+        bench.press("slap", 1, 2)
+    assert (bench.press("slap", 3), bench.answer(3)) == ("ignored", "Not in this game")
+    bench.wait(200)
+    assert (bench.phase, len(bench.seen(Dealt)), bench.seen((Warned, Seated, Booked))) == ("game", 1, [])
+
+
+def test_four_who_slap_for_the_lobby_are_all_in_it_and_can_still_leave():
+    bench = started(1, 2, 3, 4, rules=replace(CLASSIC, flip_limit=4))
+    play_out(bench, 1, 2, 3, 4)
+    bench.wait(3)
+    for seat in (1, 2, 3, 4):
+        bench.press("slap", seat)
+        bench.wait(0.2)
+    assert (bench.phase, list(bench.scene.players)) == ("lobby", [1, 2, 3, 4])
+    bench.press("slap", 2)
+    assert list(bench.scene.players) == [1, 3, 4]
+
+
+def test_mashing_flip_as_the_game_ends_does_not_skip_the_result():
+    bench = walk_up({1: "2C", 2: "3C"})
+    for _ in range(45):
+        bench.press("flip", 1)
+        bench.wait(0.2)
+    assert (bench.scene.phase, bench.answer(1)) == ("result", "One moment")
+    bench.wait(1)
+    bench.press("flip", 1)
+    assert bench.phase == "game"
+
+
+def blinks(bench, lamp):
+    states = []
+    for _ in range(6):
+        bench.wait(0.25)
+        states.append(lamp in bench.lit)
+    return states in ([True, False] * 3, [False, True] * 3)
+
+
+def test_lamps_blink_for_going_out_coming_back_and_a_warning():
+    bench = walk_up({1: "5C", 2: "5D 9D", 3: "8H 7H"}, PRESETS["quick"])
+    bench.press("flip", 1)
+    assert blinks(bench, Lamp(1, "lockout"))
+    bench.press("flip", 2)
+    bench.press("slap", 1)
+    assert blinks(bench, Lamp(1, "turn"))
+    bench.wait(1)
+    assert bench.lit == {Lamp(1, "turn")}
+    assert not blinks(bench, Lamp(1, "turn"))
+    bench.wait(2)
+    assert blinks(bench, Lamp(1, "turn"))
+
+
+@pytest.mark.parametrize(
+    ("reaction_s", "rules", "fastest_us"),
+    [(0.004, CLASSIC, None), (0.149, CLASSIC, 150_000), (0.3, PRESETS["family"], None)],
+)
+def test_a_guess_takes_the_pile_but_is_no_record_and_nor_is_a_slap_under_a_handicap(
+    reaction_s, rules, fastest_us
+):
+    bench = walk_up({1: "5C 9C", 2: "5D"}, rules)
+    bench.press("flip", 1)
+    bench.press("flip", 2)
+    bench.wait(reaction_s)
+    assert bench.press("slap", 1) == "won"
+    bench.wait(3)
+    assert (bench.scene.phase, bench.scene.fastest and bench.scene.fastest.reaction_us) == (
+        "result",
+        fastest_us,
+    )

@@ -1,0 +1,139 @@
+"""Every screen of the table, from the real referee, as it is at the clock's zero."""
+
+from msgspec.structs import replace
+
+from engine.cards import DECK, SEATS, Hands
+from engine.events import Action, Press
+from engine.races import closest_race, fastest_slap
+from engine.referee import Referee
+from engine.rules import CLASSIC, PRESETS, Rules
+from engine.wiring import SERVICE, Button
+from hardware.scene import Answer, Player, Scene, SwitchReading
+from ratscrew.table.demo import demo
+
+PLAYERS = {1: Player("Ana"), 2: Player("Ben"), 3: Player("Chloé"), 4: Player(bot="hard")}
+URL = "http://192.168.4.1:8080/"
+
+TOPS = {1: "4C 7H 9S", 2: "9D QS KD", 3: "2S 7C 5H", 4: "TH 3D 8C"}
+SCRIPT: list[tuple[float, int, Action]] = [  # in milliseconds
+    *((1000, 1, "flip"), (1700, 2, "flip"), (2400, 3, "flip"), (3100, 4, "flip"), (3800, 1, "flip")),
+    *((4500, 2, "flip"), (5300, 3, "flip")),  # a sandwich
+    *((5712, 1, "slap"), (5715.2, 3, "slap"), (5729.8, 2, "slap"), (5753, 4, "slap")),
+    *((7600, 1, "flip"), (8300, 2, "flip"), (8700, 4, "slap"), (9400, 3, "flip")),
+    *((10_100, 3, "flip"), (10_800, 3, "flip")),  # the challenge is lost
+]
+PRESSES = [Press(round(t_ms * 1000), seat, button) for t_ms, seat, button in SCRIPT]
+
+
+def stacked(tops: dict[int, str]) -> Hands:
+    rest = [card for card in DECK if card not in " ".join(tops.values())]
+    return {seat: (*tops[seat].split(), *rest[seat - 1 :: 4]) for seat in SEATS}
+
+
+def game_at(t_ms: int, rules: Rules = CLASSIC, tops: dict[int, str] = TOPS) -> Scene:
+    """The scripted game, with its time `t_ms` at the clock's zero."""
+    referee = Referee(stacked(tops), 1, rules)
+    referee.judge([press for press in PRESSES if press.t_us <= t_ms * 1000])
+    referee.advance(t_ms * 1000)
+    title = next(name for name, preset in PRESETS.items() if preset == rules)
+    scene = Scene("game", SEATS, PLAYERS, title, rules, view=referee.view(), dealt_us=-t_ms * 1000)
+    return replace(
+        scene,
+        fastest=fastest_slap(race.slaps[0] for race in referee.races),
+        closest=closest_race(referee.races),
+    )
+
+
+def played(hands: dict[int, str], script: str, preset: str, t_ms: int) -> Scene:
+    """A walk-up game. The script is such as "f1@0 s2@400": flips and slaps, with their seats and times."""
+    rules, steps = PRESETS[preset], [step.split("@") for step in script.split()]
+    referee = Referee({seat: tuple(hand.split()) for seat, hand in hands.items()}, min(hands), rules)
+    referee.judge(
+        [Press(int(ms) * 1000, int(who[1]), "flip" if who[0] == "f" else "slap") for who, ms in steps]
+    )
+    referee.advance(t_ms * 1000)
+    players = {seat: PLAYERS[seat] for seat in hands}
+    return Scene(
+        "game", SEATS, players, preset, rules, view=referee.view(), dealt_us=-t_ms * 1000, walk_up=True
+    )
+
+
+def screens(seats: tuple[int, ...] = SEATS) -> dict[str, Scene]:
+    """At a table with these seats, of which 1 and 2 are always two."""
+    return {name: _only(scene, seats) for name, scene in (_menus() | _play() | _comings_and_goings()).items()}
+
+
+def _only(scene: Scene, seats: tuple[int, ...]) -> Scene:
+    """Without the other seats. That is not a game that could happen, but it draws like one."""
+    players = {seat: player for seat, player in scene.players.items() if seat in seats}
+    if view := scene.view:
+        race = view.race and replace(view.race, slaps=tuple(s for s in view.race.slaps if s.seat in seats))
+        places = tuple(seat for seat in view.places if seat in seats)
+        scene = replace(scene, view=replace(view, race=race, places=places), closest=scene.closest and race)
+    return replace(scene, seats=seats, players=players)
+
+
+def _menus() -> dict[str, Scene]:
+    joined = {1: Player(), 3: Player(bot="easy")}
+    lobby = Scene("lobby", SEATS, joined, "party", PRESETS["party"], tuple(PRESETS), guest_url=URL)
+    called = {
+        1: Player("Ana"),
+        2: Player("Дмитрий", ready=False),
+        3: Player("美咲"),
+        4: Player("ليلى", ready=False),
+    }
+    readings = [
+        SwitchReading(Button(seat, kind), False, 3 + seat, 900 * seat, 0, "ok")
+        for seat in SEATS
+        for kind in ("slap", "flip")
+    ]
+    readings[2] = replace(readings[2], down=True, verdict="stuck")
+    readings[5] = replace(readings[5], spikes=41, verdict="noisy")
+    readings.append(SwitchReading(SERVICE, False, 0, 0, 0, "never pressed"))
+    step = next(step for step in demo(CLASSIC, (1, 2)) if len(step.view.pile) == 3)
+    bots = dict.fromkeys((1, 2), Player(bot="medium"))
+    attract = Scene("attract", SEATS, bots, caption=step.lesson, view=step.view, guest_url=URL)
+    return {
+        "attract": replace(attract, dealt_us=-step.t_us),
+        "lobby": lobby,
+        "lobby-slapjack": replace(lobby, title="slapjack", rules=PRESETS["slapjack"], guest_url=""),
+        "lobby-family": replace(lobby, title="family", rules=PRESETS["family"], players={}, guest_url=""),
+        "call": Scene("call", SEATS, called, "Round 2, group 3", PRESETS["tournament"], guest_url=URL),
+        "paused": replace(game_at(5400), phase="paused", players=called, caption="The power was cut."),
+        "switches": Scene("switches", SEATS, switches=tuple(readings), skew_us=14),
+    }
+
+
+def _play() -> dict[str, Scene]:
+    race = game_at(6400)
+    assert race.view
+    ended = replace(race.view, places=(1, 3, 2, 4), counts={1: 52, 2: 0, 3: 0, 4: 0}, turn=None)
+    return {
+        "dealt": game_at(0),
+        "challenge": game_at(8400),
+        "party": game_at(4600, PRESETS["party"]),
+        "hint": replace(game_at(5400), hint="sandwich"),
+        "slide": game_at(5960),
+        "race": race,
+        "dead-heat": replace(race, resolution_us=10_000),
+        "burn": replace(game_at(9500, PRESETS["tournament"]), notices=("Seat 2's slap button is stuck.",)),
+        "challenge-lost": game_at(11_000),
+        "challenge-taken": game_at(11_500),
+        "result": replace(race, phase="result", view=ended, guest_url=URL, dealt_us=-700_000),
+    }
+
+
+def _comings_and_goings() -> dict[str, Scene]:
+    hands = {1: "5H 9C 6D 6H 3C 8S", 2: "5S 2D", 3: "9H 4C 7D 8D"}
+    first_race = "f1@6000 f2@6500 s1@7000"
+    start = played(hands, "f1@900", "quick", 1000)
+    waiting = played(hands, "f1@900", "quick", 7000)
+    out = f"{first_race} f1@8000 f2@8500"
+    return {
+        "deal-in": replace(start, answers={1: Answer("Not your turn", 1)}),
+        "warning": replace(waiting, warned=frozenset({2}), booked=frozenset({4})),
+        "stand-in": replace(waiting, players=waiting.players | {2: Player(bot="easy", away=True)}),
+        "out": played(hands, out, "quick", 8900),
+        "back-in": played(hands, f"{out} f3@9000 s2@9420 s1@9431", "quick", 9900),
+        "handicap": played(hands, f"{out} f3@9000 s1@9400 s2@9550", "family", 10_500),
+    }
