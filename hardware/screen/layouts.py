@@ -65,7 +65,7 @@ def _flat(right: float, bottom: float, readers: tuple[int, ...]) -> Layout:
         side, zoom = next((side for side in nearest if side in sides), sides[0]), min(1, room / 380)
         boards.append(Spot(x * (365 + room / 2), y * 192 * zoom, side, zoom).turned(tall))
     middles = {
-        seat: Spot(0, 0, 0, 0.8 if side % 2 else 1).turned(side + tall)
+        seat: Spot(0, 0, 0, 0.8 if side % 2 and longs else 1).turned(side + tall)
         for side in sides
         for seat in readers
         if side_of[seat] == side

@@ -44,8 +44,10 @@ def call(pen: Pen, frame: Frame) -> None:
 def result(pen: Pen, frame: Frame) -> None:
     view = frame.scene.view
     assert view
-    badge(pen, view.places[0], 0, -182, 104)
-    pen.at(0, -250, zoom=1.1).put(_CROWN)
+    room = 4 - len(view.places)
+    winner = pen.at(0, -182 + 30 * room, zoom=1 + room / 4)
+    badge(winner, view.places[0], 0, 0, 104)
+    winner.put(_CROWN, 0, -66)
     for row, seat in enumerate(view.places):
         line = _row(pen, frame, seat, row, len(view.places), row == 0)
         write(line, PLACES[row + 1], 300, 0, 44, PALE if row else GOLD, -1)

@@ -32,15 +32,20 @@ def pattern_board(pen: Pen, rules: Rules, samples: bool = True) -> None:
     pitch = min(130, 280 // len(patterns))
     for row, pattern in enumerate(patterns):
         line = pen.at(0, 24 + (row - (len(patterns) - 1) / 2) * pitch)
-        roomy = pitch > 90
-        zoom = pitch / (170 if roomy else 110)
-        room = 330 - int(len(pattern.sample.split()) * 69 * zoom) * samples
-        y = -pitch / 7 * roomy
-        write(line, pattern.words if roomy else pattern.meaning, -166, y, 34 if roomy else 30, CREAM, 1, room)
-        if roomy:
-            write(line, pattern.meaning, -166, y + (pitch / 2.6 if samples else 36), 26, PALE, 1, 330)
-        if samples:
-            _sample(line.at(170, y, zoom=zoom), pattern, -1)
+        if not samples:
+            if pitch > 90:
+                write(line, pattern.words, 0, -20, 44, width=340)
+            write(line, pattern.meaning, 0, 24 * (pitch > 90), 34, PALE if pitch > 90 else CREAM, width=340)
+        elif pitch > 90:
+            _row(line.at(0, -18), pattern.words, pattern, pitch / 180)
+            write(line, pattern.meaning, -166, 30, 26, PALE, 1, 330)
+        else:
+            _row(line, pattern.meaning, pattern, pitch / 110)
+
+
+def _row(pen: Pen, words: str, pattern: Pattern, zoom: float) -> None:
+    write(pen, words, -166, 0, 30, CREAM, 1, 330 - int(len(pattern.sample.split()) * 69 * zoom))
+    _sample(pen.at(170, 0, zoom=zoom), pattern, -1)
 
 
 def _sample(pen: Pen, pattern: Pattern, lean: int) -> None:

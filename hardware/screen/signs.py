@@ -9,9 +9,9 @@ from hardware.keyboard import KEYS
 from hardware.screen.frame import Frame
 from hardware.screen.layouts import Spot
 from hardware.screen.lettering import paragraph, write
-from hardware.screen.palette import ALARM, CREAM, GOLD, INK, PALE
+from hardware.screen.palette import ALARM, CREAM, GOLD, INK, NIGHT, PALE
 from hardware.screen.pen import Pen, reused
-from hardware.screen.shapes import plate, slab
+from hardware.screen.shapes import slab
 from hardware.screen.statuses import BURN_REASONS, BURN_US
 
 NOTICE_US = 4_000_000  # for each of several
@@ -63,7 +63,7 @@ def _banner_words(frame: Frame) -> tuple[str, str]:
 def _words_in_play(frame: Frame, view: View) -> tuple[str, str]:
     scene, taken, burn, out = frame.scene, view.taken, view.burn, view.went_out
     if pattern := PATTERNS.get(scene.hint):
-        return f"{pattern.words}! SLAP it", f"{pattern.meaning}. Flipping waits for a slap"
+        return f"{pattern.words}! SLAP it", pattern.meaning
     if view.turn in scene.warned:
         return f"{frame.called(view.turn)}, still there?", "FLIP, or a bot will stand in"
     latest_us = max(each.t_us if each else 0 for each in (taken, burn, out))
@@ -126,7 +126,7 @@ def notice(pen: Pen, frame: Frame) -> None:
     if not notices:
         return
     index = -frame.steps_to(0, NOTICE_US) % len(notices) if len(notices) > 1 else 0
-    pen.put(plate(480, 130, ALARM))
+    pen.put(slab(474, 124, 22, NIGHT, ALARM))
     pen.put(slab(40, 40, 20, ALARM), -200, 0)
     write(pen, "!", -200, 0, 34, INK)
     if len(notices) > 1:
