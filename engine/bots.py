@@ -108,10 +108,10 @@ class Bots:
         self.watch(())
 
     def stand_in(self, seat: int, level: Level, now_us: int) -> None:
-        """Play a seat from now on. If the others are waiting for its flip, that comes at once."""
+        """Play a seat from now on. The press that everyone is waiting for comes at once."""
         self._levels[seat] = level
         if self._pile and showing(self._pile, self._rules.patterns):
-            self._plan_slap(seat, now_us, self._reaction_us(level))
+            self._plan_slap(seat, now_us, 1)
         elif seat == self._turn:
             self._flip_us = max(now_us + 1, self._settled_us, self._free_us[seat])
         self.watch(())

@@ -72,6 +72,7 @@ class Referee:
         self._comebacks = Comebacks(rules.slap_back_in)
         self._handicap = Handicap(rules.handicap_ms, self.hands)
         self._went_out: WentOut | None = None
+        self._stopped = False
         self._taken: Taken | None = None
         self._burn_seen: Burned | None = None
         self._events: list[Event] = []
@@ -87,8 +88,9 @@ class Referee:
 
     @property
     def open_race(self) -> tuple[str, int] | None:
-        """Its pattern and when it opened. Players are to spot this for themselves, so no view has it."""
-        return (self._pattern, self._flipped_us) if self._racing and self._pattern else None
+        """The pattern that nobody has slapped, and when it came. Players must spot it, so no view has it."""
+        unslapped = self._racing and not self._handicap.held
+        return (self._pattern, self._flipped_us) if unslapped and self._pattern else None
 
     @property
     def is_settling(self) -> bool:
@@ -120,6 +122,7 @@ class Referee:
             burn=self._burn_seen,
             places=self.places,
             flips=self.flips,
+            stopped=self._stopped,
             went_out=self._went_out,
             hopefuls=frozenset(self._comebacks.hopefuls(self._racing)),
             delays_us=self._handicap.next_delays_us(),
@@ -148,7 +151,8 @@ class Referee:
         """End the game now. Those still in are placed as they are at a limit."""
         self._events = []
         if not self.places:
-            self._end(self._by_cards(), stopped=True)
+            self._stopped = True
+            self._end(self._by_cards())
             self._set_timer()
         return self._events
 
@@ -348,12 +352,12 @@ class Referee:
         still_in = [seat for seat in clockwise(self._first + 1, self.hands) if seat not in self.out]
         return sorted(still_in, key=lambda seat: (-len(self.hands[seat]), -won[seat], self.wrong_slaps[seat]))
 
-    def _end(self, still_in: list[int], on_time: bool = False, stopped: bool = False) -> None:
+    def _end(self, still_in: list[int], on_time: bool = False) -> None:
         for slap in self._handicap.release():
             self._events.append(Judged(slap.t_us, slap.seat, "slap", "ignored", None, slap.late))
         self.places = (*still_in, *reversed(self.out))
         self._challenger, self._chances, self._racing = None, 0, False
-        self._events.append(Ended(self.now_us, self.places[0], self.places, on_time, stopped))
+        self._events.append(Ended(self.now_us, self.places[0], self.places, on_time, self._stopped))
 
     # Timers
 

@@ -1,5 +1,6 @@
 """Who holds each seat's cards as people come and go. The referee knows nothing of this."""
 
+from collections import Counter
 from collections.abc import Sequence
 from operator import attrgetter
 
@@ -39,6 +40,17 @@ def last_seating(record: Record) -> Seating:
     for mark in sorted(record.marks, key=attrgetter("t_us")):
         seating.follow(mark)
     return seating
+
+
+def mostly_bots(record: Record) -> dict[int, str]:
+    """The seats that a bot had for most of the game, with its level. They are the bot's in the scores."""
+    seating, since_us = Seating(record.header), 0
+    held_us: Counter[tuple[int, str]] = Counter()
+    for mark in sorted((*record.marks, Mark(end_us := record.end_us + 1)), key=attrgetter("t_us")):
+        held_us.update(dict.fromkeys(seating.bots.items(), mark.t_us - since_us))
+        seating.follow(mark)
+        since_us = mark.t_us
+    return {seat: level for (seat, level), span_us in held_us.items() if 2 * span_us > end_us}
 
 
 def timed_slaps(record: Record, races: Sequence[Race]) -> list[Slap]:

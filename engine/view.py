@@ -21,6 +21,7 @@ class View(Struct, frozen=True):
     burn: Burned | None  # the latest wrong slap
     places: tuple[int, ...]  # winner first; empty until the end
     flips: int = 0
+    stopped: bool = False  # the table ended the game
     went_out: WentOut | None = None  # the latest
     hopefuls: frozenset[int] = frozenset()  # the seats that are out and may slap back in
     delays_us: dict[int, int] = {}  # each seat's handicap in the next race

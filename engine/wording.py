@@ -43,6 +43,8 @@ def preset_words(name: str, rules: Rules) -> tuple[str, str]:
     """What a preset is and how long it lasts, with the house's own `rules` for it."""
     what, usual_minutes = _PRESETS.get(name, ("This table's own rules", 0))
     limit_s = min(rules.time_limit_s or inf, (rules.flip_limit or inf) * FLIP_S)
+    if limit_s < 45:
+        return what, "Under a minute"
     minutes = (
         max(1, round(limit_s / 30) / 2) if limit_s < inf else usual_minutes * (rules == PRESETS.get(name))
     )

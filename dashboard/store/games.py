@@ -13,7 +13,7 @@ from dashboard.store.database import Database
 from engine.errors import RatscrewError
 from engine.record import Labels, Record, format_record, parse_record
 from engine.replay import replay
-from engine.seating import last_seating, timed_slaps
+from engine.seating import mostly_bots, timed_slaps
 from engine.wording import player_name
 
 MAX_RECORD_BYTES = 4_000_000
@@ -75,7 +75,7 @@ def judge(record: Record) -> Played:
     uid = tidy(labels.game) or sha256(format_record(record)).hexdigest()
     # Names are kept with the players alone, so that one that is changed or removed is gone everywhere.
     nameless = replace(record, header=replace(record.header, labels=replace(labels, names={})))
-    labels = replace(labels, bots=last_seating(record).bots)  # a seat counts for whoever ended the game in it
+    labels = replace(labels, bots=mostly_bots(record))
     return Played(uid, labels, record.end_us // 1_000_000, seats, zlib.compress(format_record(nameless)))
 
 

@@ -41,6 +41,10 @@ class Frame:
     def name(self, seat: int) -> str:
         return _name(seat, self.scene.players.get(seat))
 
+    def person(self, seat: int) -> str:
+        """The name of whoever sat here, though a bot may have stood in since."""
+        return _name(seat, Player(self.scene.players[seat].name))
+
     def names(self) -> dict[int, str]:
         return {seat: self.name(seat) for seat in SEATS}
 
@@ -59,4 +63,6 @@ class Frame:
 def _name(seat: int, player: Player | None) -> str:
     if player and any(map(str.isalnum, player.name)) and face_for(player.name):
         return player.name
+    if player and player.away:
+        return f"Bot for seat {seat}"
     return player_name(seat, bot=player.bot if player else None)

@@ -41,6 +41,8 @@ def race_board(
     board(pen, title)
     _lanes(pen.at(0, -6 - (len(race.slaps) - 1) / 2 * LANE), race, names, resolution_us, 340)
     words, colour = _verdict(race, resolution_us, in_doubt)
+    if colour == PALE and any(slap.delay_us for slap in race.slaps):
+        words = "With the handicap"
     write(pen, words, 0, 140, 26, colour, width=350)
 
 

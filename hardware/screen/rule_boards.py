@@ -25,7 +25,7 @@ def board(pen: Pen, title: str) -> None:
 def pattern_board(pen: Pen, rules: Rules, samples: bool = True) -> None:
     patterns = [PATTERNS[name] for name in rules.patterns]
     board(pen, "SLAP THIS" if len(patterns) == 1 else "SLAP THESE")
-    if len(patterns) == 1 and samples:
+    if len(patterns) == 1:
         _sample(pen.at(0, -12, zoom=min(2, 4.8 / len(patterns[0].sample.split()))), patterns[0], 0)
         write(pen, patterns[0].meaning, 0, 126, 34, width=340)
         return

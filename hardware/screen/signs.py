@@ -56,6 +56,7 @@ def _banner_words(frame: Frame) -> tuple[str, str]:
     if view.places:
         prompt = scene.caption or "FLIP for a rematch · SLAP for the lobby"
         how = "With the most cards" if len(view.out) < len(view.counts) - 1 else ""
+        how = "No person is left in the game" if view.stopped else how
         return f"{frame.called(view.places[0])} wins!", prompt if scene.phase == "result" else how
     return _words_in_play(frame, view)
 
@@ -64,6 +65,8 @@ def _words_in_play(frame: Frame, view: View) -> tuple[str, str]:
     scene, taken, burn, out = frame.scene, view.taken, view.burn, view.went_out
     if pattern := PATTERNS.get(scene.hint):
         return f"{pattern.words}! SLAP it", pattern.meaning
+    if scene.last_call:
+        return "Anybody there?", "Press a button, or the game ends"
     if view.turn in scene.warned:
         return f"{frame.called(view.turn)}, still there?", "FLIP, or a bot will stand in"
     latest_us = max(each.t_us if each else 0 for each in (taken, burn, out))
@@ -95,6 +98,8 @@ def _how(frame: Frame, race: Race | None) -> str:
         return "The race is in doubt"
     if race.is_dead_heat(frame.scene.resolution_us):
         return "Dead heat, decided by the rule"
+    if race.margin_us and any(slap.delay_us for slap in race.slaps):
+        return f"By {in_ms(race.margin_us)}, with the handicap"
     return f"First by {in_ms(race.margin_us)}" if race.margin_us else f"In {in_ms(race.slaps[0].reaction_us)}"
 
 
@@ -103,6 +108,8 @@ def heading(pen: Pen, frame: Frame) -> None:
     headline, colour, detail = "RATSCREW", GOLD, titled(scene.title) if scene.view else ""
     if scene.phase == "attract":
         detail = "Demo · SLAP to play"
+    elif scene.view and scene.view.stopped:
+        detail = "Ended early: no person left in"
     elif scene.phase == "game" and scene.rules.flip_limit and scene.view:
         left = scene.rules.flip_limit - scene.view.flips
         headline = f"{counted(left, 'flip')} left" if left > 0 else "LAST PILE"

@@ -26,6 +26,8 @@ def status(frame: Frame, seat: int, view: View | None) -> Status:
 
 def _empty(frame: Frame, seat: int) -> Status:
     scene = frame.scene
+    if scene.match_is_next:
+        return Status("A match is next")
     if seat in scene.booked:
         return Status("You are in the next game", GOLD)
     if scene.phase == "lobby":
@@ -76,11 +78,7 @@ def _in_play(frame: Frame, seat: int, view: View) -> Status:
     if scene.hint and (view.counts[seat] or seat in view.hopefuls):
         return Status("SLAP, or a bot will" if seat in scene.warned else "SLAP it!", lit=True)
     if seat in view.hopefuls:
-        return (
-            Status("Still there? SLAP!", ALARM)
-            if seat in scene.warned
-            else Status("SLAP to get back in", GOLD)
-        )
+        return Status("SLAP to get back in", GOLD)
     if seat in scene.warned:
         return Status("FLIP, or a bot will", lit=True)
     if seat == view.turn and not scene.hint:

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from operator import itemgetter
 from pathlib import Path
 
 import click
@@ -12,7 +13,9 @@ from engine.errors import RatscrewError
 from engine.events import Event, Judged
 from engine.record import Record
 from engine.referee import Referee
+from engine.seating import STAND_IN
 from ratscrew.files import read_record
+from ratscrew.table.events import Seated
 from ratscrew.table.narration import narrate, narrate_counts
 
 
@@ -63,7 +66,10 @@ def _outcome(referee: Referee, events: list[Event]) -> dict[str, object]:
 
 
 def _story(record: Record, referee: Referee, events: list[Event]) -> list[str]:
-    lines = [f"{event.t_us / 1e6:12.6f}  {line}" for event in events if (line := narrate(event))]
+    told = [(event.t_us, narrate(event)) for event in events]
+    told += [(mark.t_us, narrate(Seated(mark.left, STAND_IN))) for mark in record.marks if mark.left]
+    told += [(mark.t_us, narrate(Seated(mark.joined, None))) for mark in record.marks if mark.joined]
+    lines = [f"{t_us / 1e6:12.6f}  {line}" for t_us, line in sorted(told, key=itemgetter(0)) if line]
     for race in referee.races:
         if race.is_in_doubt(record.doubts):
             lines.append(

@@ -1,6 +1,7 @@
 """Noticing that someone has walked away from a game. All times are game times.
 
 Each person's seat adds up the time for which the table has waited on it, until a press there does something.
+Nobody waits for a seat that is out, so there we count the races that it lets pass with no press.
 """
 
 from collections import Counter
@@ -10,51 +11,55 @@ from ratscrew.table.play import Play
 
 WARN_US = 5_000_000
 LEAVE_US = 10_000_000
-MISSED_RACE_US = (
-    2_000_000  # nobody waits for a seat that is out, so each race that it lets pass counts as this
-)
+MOST_MISSED_RACES = 5
 
 
 class Attendance:
     def __init__(self, play: Play) -> None:
         self._play = play
         self._waited_us: Counter[int] = Counter()
+        self._missed_races: Counter[int] = Counter()
         self._awaited: set[int] = set()
-        self._hopefuls: set[int] = set()
+        self._hinted = False
         self._now_us = play.referee.now_us
 
     @property
     def due_us(self) -> int:
-        waits = (self._waited_us[seat] for seat in self._awaited)
-        return min(
-            (self._now_us + (WARN_US if us < WARN_US else LEAVE_US) - us for us in waits), default=NEVER
+        waits_us = (self._waited_us[seat] for seat in self._awaited)
+        return self._now_us + min(
+            ((WARN_US if us < WARN_US else LEAVE_US) - us for us in waits_us), default=NEVER
         )
 
     @property
     def warned(self) -> frozenset[int]:
-        return frozenset(seat for seat in self._awaited | self._hopefuls if self._waited_us[seat] >= WARN_US)
+        return frozenset(seat for seat in self._awaited if self._waited_us[seat] >= WARN_US)
+
+    def is_trying(self, seat: int) -> bool:
+        """Of a seat that may slap back in."""
+        return self._missed_races[seat] < MOST_MISSED_RACES
 
     def watch(self, events: list[Event]) -> list[int]:
         """Take all that has happened up to the referee's present. Returns the seats that count as left."""
         referee = self._play.referee
         for seat in self._awaited:
             self._waited_us[seat] += referee.now_us - self._now_us
-        self._now_us = referee.now_us
+        if self._hinted and not self._play.hint:  # a pattern that all missed is held against nobody
+            self._waited_us.clear()
+        self._now_us, self._hinted = referee.now_us, bool(self._play.hint)
         for event in events:
-            if isinstance(event, Judged) and (event.verdict != "ignored" or event.seat in self._hopefuls):
-                self.heard(event.seat)
+            if isinstance(event, Judged):
+                self._missed_races[event.seat] = 0
+                if event.verdict != "ignored":
+                    self._waited_us[event.seat] = 0
             elif isinstance(event, Taken) and event.reason != "challenge":
-                self._waited_us.update(dict.fromkeys(self._hopefuls - {event.seat}, MISSED_RACE_US))
+                self._missed_races.update(referee.out)
 
         people = set() if referee.places else self._play.seating.people
         left = sorted(seat for seat in people if self._waited_us[seat] >= LEAVE_US)
-        people.difference_update(left)
+        for seat in left:
+            self._waited_us[seat] = 0
         view = referee.view()
         # Until the hint, a race must look like any other turn.
-        needed = {seat for seat, count in view.counts.items() if count} if self._play.hint else {view.turn}
-        self._awaited = set() if referee.is_settling else (people & needed) - view.lockouts.keys()
-        self._hopefuls = people & view.hopefuls
+        needed = {seat for seat, count in view.counts.items() if count} if self._hinted else {view.turn}
+        self._awaited = set() if referee.is_settling else (people & needed) - {*left, *view.lockouts}
         return left
-
-    def heard(self, seat: int) -> None:
-        self._waited_us[seat] = 0

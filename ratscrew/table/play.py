@@ -31,7 +31,12 @@ class Play:
     def due_us(self) -> int:
         race = self.referee.open_race
         hint_us = race[1] + HINT_US if race and not self.hint else NEVER
-        return min(self._bots.due_us, self.referee.next_change_us, hint_us)
+        return min(self.moves_us, hint_us)
+
+    @property
+    def moves_us(self) -> int:
+        """When the game next changes with no person's press."""
+        return min(self._bots.due_us, self.referee.next_change_us)
 
     @property
     def hint(self) -> str:

@@ -87,6 +87,13 @@ def test_the_example_of_presses_on_stdin(tmp_path):
         assert scores(port)["games"] == 1
 
 
+def test_at_the_end_of_stdin_the_table_stops_where_it_would_wait_for_a_press():
+    result = run(
+        "play", *TYPED, "--json", "--no-dashboard", "--data", "data", input="slap 1\nslap 2\nflip 1\n"
+    )
+    assert (result.returncode, json.loads(result.stdout.splitlines()[-1])["event"]) == (0, "deal")
+
+
 def test_bots_take_the_highest_seats_and_rules_names_the_preset(tmp_path):
     with Running(*TYPED, "--no-dashboard", "--data", "data", "--bots", 2, "--rules", "party") as table:
         table.type("slap 1", "flip 1")

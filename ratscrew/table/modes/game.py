@@ -9,7 +9,7 @@ from engine.races import Doubt, closest_race, fastest_slap
 from engine.record import Mark, Record
 from engine.seating import timed_slaps
 from engine.view import View
-from engine.wiring import SERVICE, Delivery, Edge, Lamp
+from engine.wiring import SERVICE, Button, Delivery, Edge, Lamp
 from hardware.scene import DEAL_IN_US, Player, Scene
 from ratscrew.table.answers import WAIT, why_ignored
 from ratscrew.table.attendance import LEAVE_US
@@ -91,7 +91,7 @@ class GameMode(Mode):
 
     @property
     def is_waiting(self) -> bool:
-        return self.due_us >= self._idle_us()
+        return bool(self._clock.pauses) or self._clock.dealt_us + self._play.moves_us >= self._idle_us()
 
     def scene(self) -> Scene:
         view, pauses, record = self._play.view(), self._clock.pauses, self._play.record
@@ -103,9 +103,11 @@ class GameMode(Mode):
             resolution_us=record.header.labels.resolution_us,
             in_doubt=view.race is not None and view.race.is_in_doubt(record.doubts),
             hint=self._play.hint,
-            walk_up=self._walk_up is not None and not self.context.match,
+            walk_up=self._walk_up is not None,
+            last_call=self._walk_up is not None and self._walk_up.last_call_us < NEVER,
+            match_is_next=self.context.match is not None,
             warned=self._walk_up.warned if self._walk_up else frozenset(),
-            booked=frozenset() if self.context.match else frozenset(self._seating.booked),
+            booked=frozenset(self._seating.booked),
         )
 
     def lamps(self) -> frozenset[Lamp]:
@@ -144,9 +146,11 @@ class GameMode(Mode):
             if edge.late_us:
                 self._doubt((t_us - edge.late_us, t_us - 1))
             walk_up = None if seat in seating.people or self._referee.places else self._walk_up
-            if walk_up and (answer := walk_up.arrive(game_us, edge.button)) is not None:
+            if (
+                walk_up
+                and (answer := walk_up.arrive(game_us, edge.button, not self.context.match)) is not None
+            ):
                 self.context.answer(t_us, seat, answer)
-                self._alive_us = t_us
             elif seat in seating.bots:  # a bot's seat is the bot's alone
                 self.context.answer(
                     t_us, seat, "SLAP to take this seat" if walk_up else "A bot is playing here"
@@ -189,7 +193,7 @@ class GameMode(Mode):
             self._blinking = blinking_lamps(self._referee.view(), warned, now_us)
         if self._referee.is_finished:
             self._finish()
-        elif walk_up and now_us >= walk_up.deserted_us:
+        elif walk_up and now_us >= walk_up.last_call_us:
             self._abandon("Everybody has left.")
         self._plan()
 
@@ -204,7 +208,10 @@ class GameMode(Mode):
 
     def _press_in_pause(self, t_us: int, seats: set[int]) -> None:
         for seat in seats:
-            self.context.answer(t_us, seat, "" if seat in self._waiting else "The game is paused")
+            answer = "" if seat in self._waiting else "The game is paused"
+            if self._walk_up and self._waiting and seat in self._seating.away:
+                answer = self._walk_up.arrive(self._referee.now_us, Button(seat, "slap"), False) or ""
+            self.context.answer(t_us, seat, answer)
         if self._waiting:
             self._alive_us = t_us
             self._waiting -= seats

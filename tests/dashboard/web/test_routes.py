@@ -286,9 +286,14 @@ def test_someone_signed_up_twice_can_be_merged_with_their_no_show(bar, keep_the_
 
 @pytest.mark.parametrize(
     ("mark", "bots", "counted"),
-    [({"left": 1}, {}, False), ({"joined": 2}, {2: "hard"}, True), ({"booked": 3}, {}, True)],
+    [
+        ({"left": 1}, {}, False),
+        ({"left": 2, "t_us": 200_000}, {}, True),
+        ({"joined": 2}, {2: "hard"}, True),
+        ({"joined": 1, "t_us": 200_000}, {1: "hard"}, False),
+    ],
 )
-def test_a_walk_up_game_counts_if_people_ended_it(bar, mark, bots, counted):
+def test_a_walk_up_game_counts_if_people_had_its_seats_for_most_of_it(bar, mark, bots, counted):
     bar.send(typed_game({"t_us": 0, **mark}, bots=bots))
     assert (bar.scores["games"], bool(bar.scores["seats"])) == (1, counted)
 

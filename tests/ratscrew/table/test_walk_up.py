@@ -154,14 +154,71 @@ def test_a_game_that_everybody_leaves_is_given_up_within_a_minute_and_a_half():
     assert (bench.phase, bench.seen(Abandoned)) == ("attract", [Abandoned("Everybody has left.")])
 
 
-def test_someone_who_is_out_and_lets_race_after_race_pass_has_left():
+def test_someone_who_could_slap_back_in_and_only_watches_gets_their_place_after_five_races():
     deck = seeded_deck(1)
     hands = {1: deck[0], 2: " ".join(deck[1::2]), 3: " ".join(deck[2::2])}
     bench = walk_up(hands, replace(PRESETS["party"], chances={}), {2: "easy", 3: "easy"})
     bench.press("flip", 1)
-    while not bench.seen(Seated):
-        bench.wait(0.5)
-    assert len(replay(bench.record)[0].races) == 5
+    play_out(bench)
+    assert (bench.phase, bench.scene.view.places[-1], len(replay(bench.record)[0].races)) == ("result", 1, 5)
+    assert list(rematch(bench, 1).counts) == [1, 2, 3]
+
+
+@pytest.mark.parametrize("comes_back", [True, False])
+def test_the_last_person_with_cards_has_time_to_come_back(comes_back):
+    deck = [card for card in seeded_deck(1) if card != "2C"]
+    bench = walk_up({1: "2C", 2: " ".join(deck[::2]), 3: " ".join(deck[1::2])}, bots={3: "easy"})
+    bench.press("flip", 1)
+    bench.wait(29)
+    assert (bench.phase, bench.scene.last_call) == ("game", True)
+    if comes_back:
+        bench.press("flip", 2)
+    bench.wait(2)
+    assert (bench.phase, bench.scene.last_call) == ("game" if comes_back else "result", False)
+
+
+def test_children_who_only_tap_flip_are_not_stuck_at_a_pattern():
+    bench = walk_up({1: "5C 9C 3C", 2: "5D 4D 8D"})
+    for _ in range(60):
+        bench.press("flip", 1, 2)
+        bench.wait(0.2)
+    assert (bench.scene.view.race.pattern, bench.scene.players[1].away) == ("double", False)
+
+
+def test_a_pattern_that_all_missed_does_not_shorten_the_next_turn():
+    bench = walk_up({1: "5C 9C", 2: "5D 4D", 3: "8H 7H"})
+    bench.press("flip", 1)
+    bench.press("flip", 2)
+    bench.wait(9)
+    bench.press("slap", 3)
+    bench.wait(1)
+    bench.press("flip", 3)
+    bench.wait(4.9)
+    assert bench.scene.warned == set()
+
+
+def test_a_bot_that_a_passer_by_took_over_and_left_is_in_the_rematch():
+    bench = Bench(dealt=False, rules=PRESETS["quick"])
+    for kind, seat in [("slap", 1), ("flip", 2), ("flip", 3), ("flip", 1), ("slap", 3)]:
+        bench.press(kind, seat)
+    play_out(bench, 1)
+    assert ((deal := rematch(bench, 1)).bots, list(deal.counts)) == ({2: "easy", 3: "easy"}, [1, 2, 3])
+
+
+def test_nobody_is_promised_the_next_game_when_a_match_is_waiting():
+    bench = started(1, 2)
+    bench.table.context.orders = Orders(Match("m", "Final", {1: "Ann", 2: "Bo"}, CLASSIC))
+    bench.press("slap", 3)
+    assert (bench.answer(3), bench.seen(Booked), len(bench.seen(Dealt))) == ("A match is next", [], 1)
+
+
+def test_a_leavers_press_after_a_restart_takes_the_cards_back():
+    bench = walk_up(LONG, bots={2: "easy", 3: "easy"})
+    bench.wait(10.5)
+    again = Bench(dealt=False)
+    again.table.resume(bench.record)
+    again.press("slap", 1)
+    assert (again.scene.phase, again.scene.players[1].bot) == ("game", None)
 
 
 def test_presses_that_do_nothing_keep_neither_a_seat_nor_a_game():
