@@ -107,11 +107,11 @@ class Bots:
             self._plan_flip(now_us)
         self.watch(())
 
-    def stand_in(self, seat: int, level: Level, now_us: int) -> None:
-        """Play a seat from now on. The press that everyone is waiting for comes at once."""
+    def stand_in(self, seat: int, level: Level, now_us: int, slap_at_once: bool) -> None:
+        """Play a seat from now on. If the others are waiting for its flip, that comes at once."""
         self._levels[seat] = level
         if self._pile and showing(self._pile, self._rules.patterns):
-            self._plan_slap(seat, now_us, 1)
+            self._plan_slap(seat, now_us, 1 if slap_at_once else self._reaction_us(level))
         elif seat == self._turn:
             self._flip_us = max(now_us + 1, self._settled_us, self._free_us[seat])
         self.watch(())

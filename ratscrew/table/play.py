@@ -63,7 +63,10 @@ class Play:
         self.record = replace(self.record, marks=(*self.record.marks, mark))
         self.seating.follow(mark)
         if mark.left:
-            self._bots.stand_in(mark.left, _level(self.seating.bots[mark.left]), mark.t_us)
+            # Or someone who keeps tapping flip would take the seat back before the bot could slap.
+            self._bots.stand_in(
+                mark.left, _level(self.seating.bots[mark.left]), mark.t_us, slap_at_once=bool(self.hint)
+            )
         if mark.joined:
             self._bots.give_up(mark.joined)
         return self._see(self.referee.stop()) if mark.stopped else []

@@ -146,15 +146,11 @@ class GameMode(Mode):
             if edge.late_us:
                 self._doubt((t_us - edge.late_us, t_us - 1))
             walk_up = None if seat in seating.people or self._referee.places else self._walk_up
-            if (
-                walk_up
-                and (answer := walk_up.arrive(game_us, edge.button, not self.context.match)) is not None
-            ):
+            answer = walk_up.arrive(game_us, edge.button, not self.context.match) if walk_up else None
+            if answer is None and seat in seating.bots:  # a bot's seat is the bot's alone
+                answer = "SLAP to take this seat" if walk_up else "A bot is playing here"
+            if answer is not None:
                 self.context.answer(t_us, seat, answer)
-            elif seat in seating.bots:  # a bot's seat is the bot's alone
-                self.context.answer(
-                    t_us, seat, "SLAP to take this seat" if walk_up else "A bot is playing here"
-                )
             elif kind != "service":
                 presses.append(Press(game_us, seat, kind, edge.late_us > 0))
         if seating.booked and game_us < DEAL_IN_US:

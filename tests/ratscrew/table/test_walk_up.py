@@ -177,6 +177,14 @@ def test_the_last_person_with_cards_has_time_to_come_back(comes_back):
     assert (bench.phase, bench.scene.last_call) == ("game" if comes_back else "result", False)
 
 
+def test_a_stand_in_has_no_head_start_on_a_fresh_pattern():
+    bench = walk_up({1: "2C 4C 9C", 2: "3D 4D 8D"}, PRESETS["tournament"])
+    for _ in range(2):
+        bench.press("flip", 1)
+        bench.wait(5.2)
+    assert (bench.seen(Seated), bench.press("slap", 1)) == ([Seated(2, "easy")], "won")
+
+
 def test_children_who_only_tap_flip_are_not_stuck_at_a_pattern():
     bench = walk_up({1: "5C 9C 3C", 2: "5D 4D 8D"})
     for _ in range(60):
