@@ -232,7 +232,7 @@ def doctor_names_faults():
     assert (busy.returncode, busy.stderr.count("\n"), "'fan-control'" in busy.stderr) == (1, 1, True), busy
     held.release()
 
-    as_nobody = "import os, gpiod, hardware.chip as c; os.setuid(65534); c.find_chip()"
+    as_nobody = "import os, gpiod, hardware.gpio.chip as c; os.setuid(65534); c.find_chip()"
     refused = subprocess.run([sys.executable, "-c", as_nobody], capture_output=True, text=True)
     assert "No permission to open the GPIO chip /dev/gpiochip0" in refused.stderr, refused
 
