@@ -10,21 +10,22 @@ MOST_RACES = 5  # so that a seat which never slaps does not slow the others with
 class Handicap:
     def __init__(self, step_ms: int, seats: Iterable[int]) -> None:
         self.delays_us = dict.fromkeys(seats, 0)  # in the race that is open, or else in the latest
+        self.next_delays_us = self.delays_us  # neither is changed in place, so a view may hold it
+        self.won = dict.fromkeys(self.delays_us, 0)  # races
         self.held: dict[int, Press] = {}  # by seat, the slaps that have not landed yet
         self._step_us = step_ms * 1000
-        self._won = dict.fromkeys(self.delays_us, 0)
-
-    def next_delays_us(self) -> dict[int, int]:
-        """Each seat's, by how far it is ahead of the seat that has won fewest races."""
-        fewest = min(self._won.values())
-        return {seat: min(won - fewest, MOST_RACES) * self._step_us for seat, won in self._won.items()}
 
     def race_opened(self) -> None:
-        if self._step_us:
-            self.delays_us = self.next_delays_us()
+        self.delays_us = self.next_delays_us
 
     def race_won(self, seat: int) -> None:
-        self._won[seat] += 1
+        """Each seat's next delay goes by how far it is ahead of the seat that has won fewest races."""
+        self.won[seat] += 1
+        if self._step_us:
+            fewest = min(self.won.values())
+            self.next_delays_us = {
+                each: min(won - fewest, MOST_RACES) * self._step_us for each, won in self.won.items()
+            }
 
     def lands_us(self, slap: Press) -> int:
         return slap.t_us + self.delays_us[slap.seat]

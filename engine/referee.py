@@ -125,7 +125,7 @@ class Referee:
             stopped=self._stopped,
             went_out=self._went_out,
             hopefuls=frozenset(self._comebacks.hopefuls(self._racing)),
-            delays_us=self._handicap.next_delays_us(),
+            delays_us=self._handicap.next_delays_us,
         )
 
     def advance(self, t_us: int) -> list[Event]:
@@ -348,7 +348,7 @@ class Referee:
 
     def _by_cards(self) -> list[int]:
         """The seats that are still in, best first."""
-        won = Counter(race.slaps[0].seat for race in self.races)
+        won = self._handicap.won
         still_in = [seat for seat in clockwise(self._first + 1, self.hands) if seat not in self.out]
         return sorted(still_in, key=lambda seat: (-len(self.hands[seat]), -won[seat], self.wrong_slaps[seat]))
 

@@ -25,3 +25,12 @@ class View(Struct, frozen=True):
     went_out: WentOut | None = None  # the latest
     hopefuls: frozenset[int] = frozenset()  # the seats that are out and may slap back in
     delays_us: dict[int, int] = {}  # each seat's handicap in the next race
+
+    @property
+    def taking_race(self) -> Race | None:
+        """The race that took the latest pile, unless a challenge did."""
+        return self.race if self.taken and self.taken.reason != "challenge" else None
+
+    def can_play(self, seat: int) -> bool:
+        """It is still in, or may slap back in."""
+        return seat not in self.out or seat in self.hopefuls

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from math import inf
 
-from engine.patterns import PATTERNS
 from engine.rules import PRESETS, Rules
 
 PLACES = ("", "1st", "2nd", "3rd", "4th")
+MATCH_IS_NEXT = "A match is next"
 FLIP_S = 0.85  # what a flip adds to a game, with its share of races and settles
 
 # What each preset is, and the minutes that it takes if it has no limit. See docs/figures.md.
@@ -34,9 +34,8 @@ def ranks(these: Iterable[str]) -> str:
     return " or ".join(", ".join(these).replace("T", "10").rsplit(", ", 1))
 
 
-def spoken(reason: str) -> str:
-    """Why a pile was taken: a pattern, or a challenge."""
-    return PATTERNS[reason].words if reason in PATTERNS else reason.capitalize()
+def slowed(delay_us: int) -> str:
+    return f"slowed {delay_us / 1e6:g} s"
 
 
 def preset_words(name: str, rules: Rules) -> tuple[str, str]:

@@ -57,9 +57,7 @@ def _result_boards(frame: Frame) -> list[Board]:
     chosen: list[Board] = []
     if scene.fastest:
         chosen.append(partial(fastest, slap=scene.fastest, name=frame.person(scene.fastest.seat)))
-    last = view.race if view and view.race and view.taken and view.taken.t_us == view.race.won_us else None
-    if view and view.stopped:
-        last = None
+    last = view.taking_race if view and not view.stopped else None
     if scene.closest and scene.closest != last:
         chosen.append(partial(timed, title="CLOSEST RACE", race=scene.closest, in_doubt=False))
     if last and (last.margin_us is not None or scene.in_doubt):

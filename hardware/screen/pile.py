@@ -27,9 +27,9 @@ def pile(table: Pen, frame: Frame, view: View, layout: Layout) -> None:
         write(table.at(*layout.pile), counted(len(view.pile), "card") + burned, 0, 268, 26, PALE)
     elif not taken:
         table.at(*layout.middle()).at(0, 0, zoom=0.7).put(CREST)
-    elif view.race and taken.reason != "challenge":
+    elif race := view.taking_race:
         pen = table.at(*layout.middle(taken.seat))
-        photo_finish(pen, view.race, frame.names(), scene.resolution_us, scene.in_doubt)
+        photo_finish(pen, race, frame.names(), scene.resolution_us, scene.in_doubt)
     elif frame.before(taken.t_us + scene.rules.settle_ms * 1000):
         _cards(table, frame, taken.pile, layout)  # a slap now is wrong, and the player should see why
     else:

@@ -2,7 +2,7 @@
 
 from engine.patterns import PATTERNS
 from engine.races import Race, Slap, in_ms
-from engine.wording import player_name
+from engine.wording import player_name, slowed
 from hardware.screen.cards import token
 from hardware.screen.lettering import write
 from hardware.screen.palette import ALARM, CREAM, GOLD, NIGHT, PALE, SEAT, TRACK
@@ -63,7 +63,7 @@ def _lanes(pen: Pen, race: Race, names: dict[int, str], resolution_us: int, widt
         badge(pen, slap.seat, left - 32, y, 40)
         write(pen, names[slap.seat], left, y - 9, 26, CREAM, 1, 138 if slap.delay_us else track - 140)
         if slap.delay_us and width > 400:
-            write(pen, f"slowed {slap.delay_us / 1e6:g} s", left + 210, y - 9, 22, ALARM)
+            write(pen, slowed(slap.delay_us), left + 210, y - 9, 22, ALARM)
         write(pen, margin, right, y - 9, 30, CREAM if lane else GOLD, -1, 136)
         pen.put(slab(track, 3, 1.5, TRACK), left + track / 2, y + 15)
         pen.put(

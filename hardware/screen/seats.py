@@ -3,6 +3,7 @@
 from functools import cache
 
 from engine.wiring import Button
+from engine.wording import slowed
 from hardware.keyboard import KEYS
 from hardware.screen.cards import BACK
 from hardware.screen.frame import Frame
@@ -64,7 +65,7 @@ def _panel(
     pen.put(plate(640, 136, SEAT[seat]))
     write(pen, name, -196, name_y, 34 if keys else 44, CREAM, 1, width - 160 if delay_us else width)
     if delay_us:
-        write(pen, f"slowed {delay_us / 1e6:g} s", 150, name_y, 26, ALARM, -1)
+        write(pen, slowed(delay_us), 150, name_y, 26, ALARM, -1)
     if lit:
         for end in (pen, pen.at(0, 0, 2)):
             end.put(_bracket(seat), -287, 0)

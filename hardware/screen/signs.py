@@ -86,9 +86,7 @@ def _words_in_play(frame: Frame, view: View) -> tuple[str, str]:
     if not taken:
         return "", f"{frame.called(view.turn)} flips first" if view.turn else ""
     what = "is back in!" if taken.back_in else f"takes {counted(taken.count, 'card')}"
-    return f"{frame.called(taken.seat)} {what}", _how(
-        frame, view.race if taken.reason != "challenge" else None
-    )
+    return f"{frame.called(taken.seat)} {what}", _how(frame, view.taking_race)
 
 
 def _how(frame: Frame, race: Race | None) -> str:

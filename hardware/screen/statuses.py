@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from engine.view import View
-from engine.wording import PLACES, counted
+from engine.wording import MATCH_IS_NEXT, PLACES, counted
 from hardware.scene import DEAL_IN_US
 from hardware.screen.frame import Frame
 from hardware.screen.palette import ALARM, CREAM, GOLD, PALE
@@ -27,7 +27,7 @@ def status(frame: Frame, seat: int, view: View | None) -> Status:
 def _empty(frame: Frame, seat: int) -> Status:
     scene = frame.scene
     if scene.match_is_next:
-        return Status("A match is next")
+        return Status(MATCH_IS_NEXT)
     if seat in scene.booked:
         return Status("You are in the next game", GOLD)
     if scene.phase == "lobby":
@@ -60,11 +60,10 @@ def _seated(frame: Frame, seat: int, view: View | None) -> Status:
     if player.away:
         return Status("Press to come back", GOLD, seat == view.turn)
     if player.bot and (frame.scene.walk_up or phase == "attract") and seat not in view.lockouts:
-        can_play = seat not in view.out or seat in view.hopefuls
         invitation = "SLAP to join" if phase == "attract" else "SLAP to take over"
         return (
             Status(invitation, lit=seat == view.turn and not frame.scene.hint)
-            if can_play
+            if view.can_play(seat)
             else _empty(frame, seat)
         )
     return _in_play(frame, seat, view)

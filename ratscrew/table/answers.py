@@ -15,7 +15,7 @@ def why_ignored(press: Judged, view: View, settling: bool, hinted: bool) -> str:
         return "Not in this game"
     if seat in view.lockouts:
         return "Locked out"
-    if seat in view.out and seat not in view.hopefuls:
+    if not view.can_play(seat):
         return "You are out"
     if press.button == "slap":
         if not view.pile:

@@ -2,8 +2,9 @@
 
 from engine.cards import Card
 from engine.events import Burned, Ended, Flipped, Judged, Taken, WentOut
+from engine.patterns import PATTERNS
 from engine.races import in_ms
-from engine.wording import counted, spoken
+from engine.wording import counted
 from ratscrew.table.events import (
     Abandoned,
     Booked,
@@ -36,7 +37,7 @@ def narrate(event: StreamEvent) -> str | None:
         case Taken(reason="challenge"):
             return f"Seat {event.seat} wins the challenge and takes {counted(event.count, 'card')}."
         case Taken():
-            pattern = spoken(event.reason).lower()
+            pattern = PATTERNS[event.reason].words.lower()
             back = " It is back in." if event.back_in else ""
             return f"Seat {event.seat} slaps the {pattern} and takes {counted(event.count, 'card')}.{back}"
         case Burned():

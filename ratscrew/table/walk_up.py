@@ -6,6 +6,7 @@ from engine.bots import DEFAULT_LEVEL
 from engine.events import NEVER, Event
 from engine.record import Mark
 from engine.wiring import Button
+from engine.wording import MATCH_IS_NEXT
 from hardware.scene import Player
 from ratscrew.table.attendance import Attendance
 from ratscrew.table.events import Booked, Seated, StreamEvent, Warned
@@ -32,13 +33,13 @@ class WalkUp:
         seat, seating = button.seat, self._seating
         if seat in seating.booked or not (button.kind == "slap" or seat in seating.away):
             return None
-        if seat in seating.away or (seat in seating.bots and self._can_play(seat)):
+        if seat in seating.away or (seat in seating.bots and self._play.referee.view().can_play(seat)):
             answer = "Welcome back" if seat in seating.away else "These cards are yours"
             self._play.mark(Mark(t_us, joined=seat))
             self._announce([Seated(seat, None)])
             return answer
         if not may_book:
-            return "A match is next"
+            return MATCH_IS_NEXT
         self._play.mark(Mark(t_us, booked=seat))
         self._announce([Booked(seat)])
         return ""
@@ -71,9 +72,10 @@ class WalkUp:
     def _end_if_pointless(self) -> None:
         """With nobody here to see a result, it is left to the mode to abandon the game."""
         seating, referee = self._seating, self._play.referee
+        view = referee.view()
         someone_is_here = bool(seating.people or seating.booked)
         someone_is_playing = any(
-            self._can_play(seat) and self._attendance.is_trying(seat) for seat in seating.people
+            view.can_play(seat) and self._attendance.is_trying(seat) for seat in seating.people
         )
         if referee.places or someone_is_playing or not (someone_is_here or seating.away):
             self.last_call_us = NEVER
@@ -83,7 +85,3 @@ class WalkUp:
         if someone_is_here and referee.now_us >= self.last_call_us:
             self.last_call_us = NEVER
             self._announce(self._play.mark(Mark(referee.now_us, stopped=True)))
-
-    def _can_play(self, seat: int) -> bool:
-        referee = self._play.referee
-        return seat not in referee.out or seat in referee.view().hopefuls

@@ -1,6 +1,7 @@
 """The call to a tournament match: it starts when each of its players has slapped in."""
 
 from engine.wiring import SERVICE, Edge, Lamp
+from engine.wording import MATCH_IS_NEXT
 from hardware.scene import Player, Scene
 from ratscrew.table.house import Lineup
 from ratscrew.table.modes.mode import Context, Handover, Mode
@@ -20,7 +21,7 @@ class CallMode(Mode):
         pressed = [edge.button for edge in edges if edge.down]
         for seat, kind in pressed:
             if seat not in self.lineup.players:
-                self.context.answer(t_us, seat, "A match is next")
+                self.context.answer(t_us, seat, MATCH_IS_NEXT)
             else:
                 waits = "SLAP, not flip" if kind == "flip" else ""
                 self.context.answer(t_us, seat, waits if seat in self._waiting else "Waiting for the others")
