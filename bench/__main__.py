@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 import click
 from msgspec.structs import replace
 
-from bench import drawing, fairness, footprint, latency, phones, power_cut, throughput
+from bench import drawing, fairness, footprint, latency, pages, phones, power_cut, throughput, year
 from bench.fairness import BOUNCE_TIME_US
 from bench.phones import percentile
 from bench.plot import plot
@@ -41,7 +41,8 @@ def races() -> None:
 def lamps() -> None:
     with TemporaryDirectory() as folder:
         data = Path(folder)
-        phones.fill(data)
+        year.fill(data)
+        year.start_a_night(data)
         bar = partial(phones.run_phones, token=kept_secret(data / TOKEN_FILE))
         for traffic, load in (("100 phones", bar), ("pages flat out", latency.flat_out)):
             ours, baseline = (latency.measure(name, data, 60, load) for name in ("ours", "baseline"))
@@ -63,6 +64,16 @@ def lamps() -> None:
             if ours.load.polls_ms:
                 at_most("  a phone's poll, p99", percentile(ours.load.polls_ms, 0.99), 100, "ms")
                 at_most("  a whole page, p99", percentile(ours.load.pages_ms, 0.99), 100, "ms")
+
+
+def fresh_pages() -> None:
+    with TemporaryDirectory() as folder:
+        year.fill(Path(folder))
+        times_ms, dashboard_mb = pages.measure(Path(folder))
+    report("A static file, p99", f"{percentile(times_ms.pop(pages.BASELINE), 0.99):.2f} ms")
+    for page, each_ms in times_ms.items():
+        at_most(f"  {page} made afresh, p99", percentile(each_ms, 0.99), 100, "ms")
+    at_most("  the dashboard's memory", dashboard_mb, 80, "MB")
 
 
 def frames() -> None:
@@ -135,7 +146,7 @@ def kills() -> None:
 
 
 PARTS: dict[str, Callable[[], None]] = {
-    part.__name__: part for part in (lamps, frames, engine, table, races, bots, presets, kills)
+    part.__name__: part for part in (lamps, fresh_pages, frames, engine, table, races, bots, presets, kills)
 }
 
 

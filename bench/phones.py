@@ -16,18 +16,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bench.footprint import free_port
-from dashboard.store import database, games, nights, players
-from dashboard.tournament import entrants
+from bench.year import sample_game
 from engine.cards import SEATS
-from engine.messages import GAMES_ROUTE, LIVE_ROUTE, Live, Match
-from engine.record import Labels, Record, format_record
+from engine.messages import GAMES_ROUTE, LIVE_ROUTE, Live
+from engine.record import format_record
 from engine.replay import replay
-from engine.rules import PRESETS
-from ratscrew.headless.rehearsal import play_match
 
 HOST = "127.0.0.1"
-REGULARS = [f"Player {number}" for number in range(1, 501)]
-POLLED = ("/", "/", "/", "/leaderboard", "/nights/1")
+POLLED = ("/", "/", "/", "/leaderboard", "/nights/1", "/records", "/api/records", "/tv")
 ASSETS = ("/static/style.css", "/static/live.js", "/static/icon.svg")
 TAP_EVERY_S = 20
 
@@ -40,18 +36,6 @@ class Load(Struct):
 
 def percentile(values: list[float], share: float) -> float:
     return sorted(values)[int(share * (len(values) - 1))]
-
-
-def fill(data: Path, count: int = 100_000) -> None:
-    """Store this many games, half of them named and rated, and start a night of 64 players."""
-    random = Random(1)
-    samples = [games.judge(_record(random)) for _ in range(20)]
-    with closing(database.prepare(data)) as db, database.writing(db):
-        for number in range(count):
-            names = dict(zip(SEATS, random.sample(REGULARS, 4), strict=True)) if number % 2 else {}
-            games.store(db, replace(random.choice(samples), uid=f"fill-{number}", labels=Labels(names=names)))
-        night = entrants.arrive(nights.tonight(db), [players.enrol(db, name) for name in REGULARS[:64]])
-        nights.save(db, entrants.start(night))
 
 
 def run_phones(port: int, seconds: float, phones: int = 100, idle: int = 200, token: str = "") -> Load:
@@ -77,10 +61,6 @@ def serving(data: Path, port: int = 0) -> Iterator[tuple[int, subprocess.Popen[b
                     raise
                 time.sleep(0.05)
         yield port, child
-
-
-def _record(random: Random) -> Record:
-    return play_match(Match("", "", dict(zip(SEATS, REGULARS, strict=False)), PRESETS["tournament"]), random)
 
 
 async def _ask(
@@ -123,7 +103,7 @@ async def _phone(port: int, until_s: float, random: Random, load: Load) -> None:
 
 
 async def _table(port: int, until_s: float, token: str, load: Load) -> None:
-    record = _record(Random(2))
+    record = sample_game(Random(2))
     view, header = replay(record)[0].view(), f"Authorization: Bearer {token}\r\n"
     template, step = format_record(record), 0
     link = await asyncio.open_connection(HOST, port)

@@ -67,3 +67,20 @@ class Ended(Event, frozen=True, tag="end"):
     places: tuple[int, ...]
     on_time: bool = False  # by the time limit or the flip limit
     stopped: bool = False  # by the table, because no person had anything left to play for
+
+
+class Shown(Event, frozen=True, tag="reflex_card"):
+    card: Card
+
+
+class Scored(Event, frozen=True, tag="reflex_slap"):
+    seat: int
+    pattern: str | None  # None if it was wrong
+    reaction_us: int
+    points: int
+    total: int
+
+
+class RunEnded(Event, frozen=True, tag="reflex_end"):
+    seat: int
+    score: int

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from engine.high_scores import HighScores
 from engine.rules import Rules
 from engine.view import View
 
@@ -18,6 +19,21 @@ class Match(Struct, frozen=True):
     rules: Rules
 
 
+class Offer(Struct, frozen=True):
+    """A name that a phone has offered for a seat. Only a press at that seat accepts it."""
+
+    id: str
+    seat: int
+    name: str
+    played: bool = False  # its sender also played the game that has just ended there
+
+
+class Naming(Struct, frozen=True):
+    offers: tuple[Offer, ...] = ()  # on the screen now
+    replies: dict[str, bool] = {}  # whether each of the latest offers was accepted, by its id
+    unsigned: tuple[int, ...] = ()  # the seats whose last game can still be given a name
+
+
 class Live(Struct, frozen=True):
     table: str  # its name, the same after a restart
     seats: tuple[int, ...]  # that it has buttons for
@@ -27,6 +43,8 @@ class Live(Struct, frozen=True):
     ready: tuple[int, ...] = ()  # in a call, the seats that have slapped in
     view: View | None = None
     notices: tuple[str, ...] = ()
+    naming: Naming = Naming()
+    people: tuple[str, ...] = ()  # those of `names` that people have
 
 
 class Orders(Struct, frozen=True):
@@ -34,3 +52,8 @@ class Orders(Struct, frozen=True):
     # that one: this is how the operator puts a match back or changes who is in it.
     match: Match | None = None
     guest_url: str = ""  # for the QR code; empty with no network
+    offers: tuple[Offer, ...] = ()  # for this table, at most one for a seat
+    hidden_names: tuple[str, ...] = ()  # those at this table that the operator has hidden
+    phones: bool = False  # may offer names
+    initials: bool = True  # may be entered at the table
+    high_scores: HighScores | None = None

@@ -1,12 +1,14 @@
 """A race that somebody won, with every hand that came down."""
 
 from collections.abc import Iterable
+from itertools import count
 
 from msgspec import Struct
 
 from engine.cards import Card
 
 GUESS_US = 150_000  # nobody sees a card and slaps sooner than this
+HINT_US = 3_000_000  # before the table points out a pattern that nobody has slapped
 
 Doubt = tuple[int, int]  # from and to, in microseconds: a press in between may be missing or misplaced
 
@@ -33,6 +35,12 @@ class Race(Struct, frozen=True, gc=False):
         """How far behind the second hand was, if there was one."""
         return self.slaps[1].margin_us if len(self.slaps) > 1 else None
 
+    @property
+    def span_us(self) -> int:
+        """A round length for a time line that starts at the winner's hand, and has room for the last."""
+        spans_us: Iterable[int] = (digit * 10**power for power in count(2) for digit in (1, 2, 5))
+        return next(span_us for span_us in spans_us if span_us >= self.slaps[-1].margin_us)
+
     def is_dead_heat(self, resolution_us: int) -> bool:
         return self.margin_us is not None and self.margin_us < resolution_us
 
@@ -41,8 +49,8 @@ class Race(Struct, frozen=True, gc=False):
 
 
 def fastest_slap(slaps: Iterable[Slap]) -> Slap | None:
-    """A guess may take the pile, but it is no record."""
-    seen = (slap for slap in slaps if slap.reaction_us >= GUESS_US)
+    """A guess may take the pile, and so may a slap after the hint, but neither is a record."""
+    seen = (slap for slap in slaps if GUESS_US <= slap.reaction_us < HINT_US)
     return min(seen, key=lambda slap: slap.reaction_us, default=None)
 
 

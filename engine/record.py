@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from engine.cards import SEATS, Hands, deal_out, parse_card, seeded_deck
+from engine.cards import DECK, SEATS, Hands, deal_out, parse_card, seeded_deck
 from engine.errors import RatscrewError, shown, unknown
 from engine.events import Action, Press
 from engine.races import Doubt
@@ -21,6 +21,7 @@ MAX_LINE = 100_000
 MAX_US = 2**53  # the last whole number that every JSON reader keeps exact
 
 _BUTTONS: tuple[Action, ...] = ("flip", "slap")
+_SEAT_MARKS = ("left", "joined", "booked", "named")
 _JSON = json.JSONDecoder(object_pairs_hook=by_key)
 
 
@@ -43,6 +44,7 @@ class Header(Struct, frozen=True):
     first: int
     rules: Rules = CLASSIC
     labels: Labels = Labels()
+    reflex: bool = False  # a solo run, in which `first` has the whole deck and the rules are fixed
 
 
 class Mark(Struct, frozen=True, omit_defaults=True):
@@ -55,6 +57,8 @@ class Mark(Struct, frozen=True, omit_defaults=True):
     left: int = 0  # the seat where a bot stands in for a person from now on
     joined: int = 0  # the seat that a person has taken from a bot
     booked: int = 0  # the seat of a person who is waiting for the next game
+    named: int = 0  # the seat whose person is called `name`. This may be added after the game's end.
+    name: str = ""
 
 
 class Record(Struct, frozen=True):
@@ -77,11 +81,13 @@ class Record(Struct, frozen=True):
 
 
 def format_line(line: Header | Press | Mark) -> bytes:
-    fields: object = line
     if isinstance(line, Header):
-        deal = {"format": FORMAT, "first": line.first, "hands": line.hands, "rules": line.rules}
-        fields = deal | msgspec.to_builtins(line.labels)
-    return json.dumps(msgspec.to_builtins(fields)).encode() + b"\n"
+        game = {"reflex": True} if line.reflex else {"rules": line.rules}
+        deal = {"format": FORMAT, "first": line.first, "hands": line.hands} | game
+        text = json.dumps(msgspec.to_builtins(deal | msgspec.to_builtins(line.labels)))
+    else:  # a line is known to be whole by its closing brace, so one in a name is escaped
+        text = json.dumps(msgspec.to_builtins(line))[:-1].replace("}", r"\u007d") + "}"
+    return text.encode() + b"\n"
 
 
 def format_record(record: Record) -> bytes:
@@ -160,6 +166,8 @@ def parse_header(fields: dict[str, object]) -> Header:
         if key in Rules.__struct_fields__:
             raise RatscrewError(f'{key} is a rule. Put it inside "rules".')
 
+    if fields.get("reflex") is True:
+        return _parse_reflex(fields)
     if "hands" in fields:
         typed = keyed("hands", fields["hands"])
         seats = _parse_seats(list(typed))
@@ -175,6 +183,14 @@ def parse_header(fields: dict[str, object]) -> Header:
     else:
         hands = deal_out(seeded_deck(whole("seed", fields["seed"], -(2**64), 2**64)), seats, first)
     return Header(hands, first, parse_rules(fields.get("rules", {})), _parse_labels(fields))
+
+
+def _parse_reflex(fields: dict[str, object]) -> Header:
+    typed = keyed("hands", _needed(fields, "hands"))
+    hands = _parse_hands({parse_seat(seat): hand for seat, hand in typed.items()}) if typed else {}
+    if [len(hand) for hand in hands.values()] != [len(DECK)]:
+        raise RatscrewError("a Reflex run has one seat and the whole deck. Give one hand of 52 cards.")
+    return Header(hands, min(hands), labels=_parse_labels(fields), reflex=True)
 
 
 def parse_seat(value: object, name: str = "the seat") -> int:
@@ -225,8 +241,11 @@ def _parse_mark(fields: dict[str, object]) -> Mark:
     doubt = [whole("doubt_us", t_us, 0, MAX_US) for t_us in listed("doubt_us", fields.get("doubt_us", []))]
     span = (min(doubt), max(doubt)) if doubt else None
     flags = {key: fields.get(key) is True for key in ("abandoned", "stopped")}
-    seats = {key: parse_seat(fields[key], key) for key in ("left", "joined", "booked") if key in fields}
-    return replace(Mark(_parse_time(fields), span), **flags, **seats)
+    seats = {key: parse_seat(fields[key], key) for key in _SEAT_MARKS if key in fields}
+    name = _needed(fields, "name") if "named" in fields else ""
+    if not isinstance(name, str):
+        raise RatscrewError(f"name is {shown(name)}. Put it in quotes.")
+    return replace(Mark(_parse_time(fields), span, name=name), **flags, **seats)
 
 
 def _parse_time(fields: dict[str, object]) -> int:

@@ -1,4 +1,4 @@
-"""Running a record through the referee."""
+"""Running a record through the referee, or through that of a Reflex run."""
 
 from itertools import groupby
 from operator import attrgetter
@@ -7,6 +7,7 @@ from engine.errors import RatscrewError
 from engine.events import Event
 from engine.record import Record
 from engine.referee import Referee
+from engine.reflex import Run
 
 MAX_AUTO_FLIPS = 100_000  # with auto flip, two short lines can ask for a game without end
 
@@ -32,3 +33,14 @@ def replay(record: Record) -> tuple[Referee, list[Event]]:
         if t_us in stops:
             events += referee.stop()
     return referee, events
+
+
+def replay_run(record: Record) -> tuple[Run, list[Event]]:
+    seat = record.header.first
+    run = Run(seat, record.header.hands[seat])
+    slaps_us = sorted(press.t_us for press in record.presses if (press.seat, press.button) == (seat, "slap"))
+    return run, [*(event for t_us in slaps_us for event in run.slap(t_us)), *run.advance(record.end_us)]
+
+
+def is_finished(record: Record) -> bool:
+    return replay_run(record)[0].is_finished if record.header.reflex else bool(replay(record)[0].winner)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from operator import attrgetter
 
-from engine.races import Race, Slap
+from engine.races import Race, Slap, fastest_slap
 from engine.record import Header, Mark, Record
 
 STAND_IN = "easy"  # so that walking away does not pay
@@ -15,6 +15,7 @@ class Seating:
 
     def __init__(self, header: Header) -> None:
         self.bots = dict(header.labels.bots)  # their levels, with the stand-ins
+        self.names = dict(header.labels.names)
         self.away: set[int] = set()  # the seats of people who have left
         self.booked: set[int] = set()
         self._header = header
@@ -33,6 +34,8 @@ class Seating:
             self.away.discard(mark.joined)
         if mark.booked:
             self.booked.add(mark.booked)
+        if mark.named:
+            self.names[mark.named] = mark.name
 
 
 def last_seating(record: Record) -> Seating:
@@ -66,3 +69,11 @@ def timed_slaps(record: Record, races: Sequence[Race]) -> list[Slap]:
             if slap.seat not in seating.bots:
                 slaps.append(slap)
     return slaps
+
+
+def record_slaps(record: Record, races: Sequence[Race]) -> dict[int, Slap]:
+    """Each person's fastest slap that may set a record, by seat."""
+    slaps = timed_slaps(record, [race for race in races if not race.is_in_doubt(record.doubts)])
+    people = sorted(record.header.hands.keys() - mostly_bots(record))
+    fastest = (fastest_slap(slap for slap in slaps if slap.seat == seat) for seat in people)
+    return {slap.seat: slap for slap in fastest if slap}

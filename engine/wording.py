@@ -17,6 +17,7 @@ _PRESETS: dict[str, tuple[str, float]] = {
     "slapjack": ("Just slap the jacks", 1.5),
     "quick": ("Most cards wins, and you can slap back in", 0),
     "family": ("Like Quick, but whoever is ahead slaps slower", 0),
+    "reflex": ("Solo: the cards come ever faster. Set a high score", 1),
 }
 
 
@@ -44,9 +45,8 @@ def preset_words(name: str, rules: Rules) -> tuple[str, str]:
     limit_s = min(rules.time_limit_s or inf, (rules.flip_limit or inf) * FLIP_S)
     if limit_s < 45:
         return what, "Under a minute"
-    minutes = (
-        max(1, round(limit_s / 30) / 2) if limit_s < inf else usual_minutes * (rules == PRESETS.get(name))
-    )
+    is_usual = rules == PRESETS.get(name, rules)
+    minutes = max(1, round(limit_s / 30) / 2) if limit_s < inf else usual_minutes * is_usual
     return what, f"About {minutes:g} minutes".replace(
         " 1 minutes", " a minute"
     ) if minutes else "No time limit"

@@ -4,16 +4,21 @@ from typing import Literal
 
 from msgspec import Struct
 
+from engine.events import Scored
+from engine.high_scores import Broken, Ladder
+from engine.messages import Naming
 from engine.races import Race, Slap
 from engine.rules import CLASSIC, Rules
 from engine.view import View
 from engine.wiring import Button
 
 DEAL_IN_US = 6_000_000  # how long after a walk-up game's deal a newcomer is still dealt in
+INITIALS = 3
+BACK_LETTER = "<"  # it rubs out an initial, or gives up if there is none
 
 
 class Player(Struct, frozen=True):
-    name: str = ""  # empty for a walk-up player or a bot
+    name: str = ""  # empty for a bot, and for a person who has given none
     bot: str | None = None  # its level
     ready: bool = True  # False while a call or a pause waits for this player to press
     away: bool = False  # the bot is standing in for a person
@@ -24,6 +29,34 @@ class Answer(Struct, frozen=True):
 
     words: str
     until_us: int  # on the table's clock
+
+
+class Initials(Struct, frozen=True):
+    """A seat that may sign a high score."""
+
+    letters: str = ""  # taken so far
+    choices: str = ""  # the letter on offer and the next few; empty until the seat has begun
+
+
+class Solo(Struct, frozen=True):
+    """A Reflex run."""
+
+    seat: int
+    slaps: tuple[Scored, ...] = ()
+    in_doubt: bool = False
+
+    @property
+    def total(self) -> int:
+        return self.slaps[-1].total if self.slaps else 0
+
+    @property
+    def right(self) -> list[Scored]:
+        return [slap for slap in self.slaps if slap.pattern]
+
+
+class Ranking(Struct, frozen=True):
+    span: str
+    ladder: Ladder  # never empty
 
 
 class SwitchReading(Struct, frozen=True):
@@ -58,6 +91,13 @@ class Scene(Struct, frozen=True):
     booked: frozenset[int] = frozenset()  # the seats that are waiting for the next game
     fastest: Slap | None = None  # on a result
     closest: Race | None = None
+    wins: dict[int, int] = {}  # on a result, the running score of these players
+    solo: Solo | None = None  # in a Reflex run, and on its result
+
+    ranking: Ranking | None = None  # in attract mode between demonstrations, and beside a Reflex result
+    broken: Broken | None = None  # on a result, a record that has just fallen
+    initials: dict[int, Initials] = {}
+    naming: Naming = Naming()
 
     switches: tuple[SwitchReading, ...] = ()
     skew_us: int | None = None  # between seats, if the switch test saw one button wired to two
@@ -65,4 +105,5 @@ class Scene(Struct, frozen=True):
     answers: dict[int, Answer] = {}
     notices: tuple[str, ...] = ()  # trouble with the buttons, which players need to know of
     faults: tuple[str, ...] = ()  # other trouble, which is the operator's business
-    guest_url: str = ""  # for a QR code, while no game is on
+    guest_url: str = ""  # for a QR code
+    phones: bool = False  # may offer names

@@ -65,6 +65,7 @@ def main(folder: Path | None) -> None:
         "table": picture(scenes["challenge"], "upright", (1440, 810)),
         "table-flat": picture(scenes["burn"], "flat", (1280, 720)),
         "screen-lobby": picture(scenes["lobby"], "upright", (1280, 720), keys=True),
+        "screen-record": picture(scenes["record"], "upright", (1280, 720)),
     }
     for name, image in stills.items():
         _few_colours([image])[0].save(IMAGES / f"{name}.png", optimize=True)

@@ -1,14 +1,21 @@
 """Every screen of the table, from the real referee, as it is at the clock's zero."""
 
+from random import Random
+
 from msgspec.structs import replace
 
+from engine import reflex
 from engine.cards import DECK, SEATS, Hands
 from engine.events import Action, Press
-from engine.races import closest_race, fastest_slap
+from engine.high_scores import RUNS, SLAPS, WINS, Broken, HighScore, Ladder
+from engine.messages import Naming, Offer
+from engine.patterns import showing
+from engine.races import Slap, closest_race, fastest_slap
 from engine.referee import Referee
 from engine.rules import CLASSIC, PRESETS, Rules
+from engine.view import View
 from engine.wiring import SERVICE, Button
-from hardware.scene import Answer, Player, Scene, SwitchReading
+from hardware.scene import Answer, Initials, Player, Ranking, Scene, Solo, SwitchReading
 from ratscrew.table.demo import demo
 
 PLAYERS = {1: Player("Ana"), 2: Player("Ben"), 3: Player("Chloé"), 4: Player(bot="hard")}
@@ -60,7 +67,8 @@ def played(hands: dict[int, str], script: str, preset: str, t_ms: int) -> Scene:
 
 def screens(seats: tuple[int, ...] = SEATS) -> dict[str, Scene]:
     """At a table with these seats, of which 1 and 2 are always two."""
-    return {name: _only(scene, seats) for name, scene in (_menus() | _play() | _comings_and_goings()).items()}
+    scenes = _menus() | _play() | _comings_and_goings() | _names_and_records() | _reflex()
+    return {name: _only(scene, seats) for name, scene in scenes.items()}
 
 
 def _only(scene: Scene, seats: tuple[int, ...]) -> Scene:
@@ -70,12 +78,13 @@ def _only(scene: Scene, seats: tuple[int, ...]) -> Scene:
         race = view.race and replace(view.race, slaps=tuple(s for s in view.race.slaps if s.seat in seats))
         places = tuple(seat for seat in view.places if seat in seats)
         scene = replace(scene, view=replace(view, race=race, places=places), closest=scene.closest and race)
-    return replace(scene, seats=seats, players=players)
+    wins = {seat: count for seat, count in scene.wins.items() if seat in seats}
+    return replace(scene, seats=seats, players=players, wins=wins)
 
 
 def _menus() -> dict[str, Scene]:
     joined = {1: Player(), 3: Player(bot="easy")}
-    lobby = Scene("lobby", SEATS, joined, "party", PRESETS["party"], tuple(PRESETS), guest_url=URL)
+    lobby = Scene("lobby", SEATS, joined, "party", PRESETS["party"], (*PRESETS, reflex.REFLEX), guest_url=URL)
     called = {
         1: Player("Ana"),
         2: Player("Дмитрий", ready=False),
@@ -136,4 +145,64 @@ def _comings_and_goings() -> dict[str, Scene]:
         "out": played(hands, out, "quick", 8900),
         "back-in": played(hands, f"{out} f3@9000 s2@9420 s1@9431", "quick", 9900),
         "handicap": played(hands, f"{out} f3@9000 s1@9400 s2@9550", "family", 10_500),
+    }
+
+
+def _ladder(category: str, values: range) -> Ladder:
+    names = ["Ana", "BEN", "", "Chloé", "Дмитрий", "W" * 40, "美咲", "ZED", "Jo", "Sam"]
+    return tuple(HighScore(category, value, 1, 2, name) for value, name in zip(values, names, strict=False))
+
+
+def _names_and_records() -> dict[str, Scene]:
+    def offering(scene: Scene, *names: str) -> Scene:
+        offers = tuple(Offer("", seat, name) for seat, name in enumerate(names, 1))
+        return replace(scene, naming=Naming(offers), phones=True, guest_url=URL)
+
+    slaps, nameless = _ladder(SLAPS, range(231_400, 400_000, 17_300)), dict.fromkeys(SEATS, Player())
+    attract = Scene("attract", SEATS, guest_url=URL, phones=True)
+    result = replace(
+        _play()["result"],
+        players=PLAYERS | {2: Player()},
+        wins={1: 2, 2: 0, 3: 1, 4: 0},
+        fastest=Slap(2, slaps[0].value, 0),
+        phones=True,
+    )
+    return {
+        "top-ten": replace(attract, ranking=Ranking("all_time", slaps)),
+        "top-one": offering(replace(attract, ranking=Ranking("tonight", _ladder(WINS, range(1, 2)))), "Ana"),
+        "offer-lobby": offering(_menus()["lobby"], "Ana", "W" * 40),
+        "offer-game": offering(replace(game_at(8400), players=nameless, walk_up=True), "Ana", "W" * 40),
+        "initials": replace(
+            result,
+            players=nameless,
+            initials={1: Initials("A", "NOPQR"), 2: Initials(), 3: Initials("", "<ABCD")},
+        ),
+        "record": replace(
+            result,
+            broken=Broken("all_time", replace(slaps[0], name=""), slaps[1]),
+            initials={2: Initials("B", "EFGHI")},
+        ),
+    }
+
+
+def _reflex() -> dict[str, Scene]:
+    cards = reflex.shuffle(Random(1))
+    right = [index for index in range(len(cards)) if showing(cards[: index + 1], reflex.RULES.patterns)]
+
+    def run_at(t_us: int) -> Scene:
+        run = reflex.Run(1, cards)
+        for slap_us in (reflex.FLIPS_US[index] + 400_000 + 3000 * index for index in right[:-1]):
+            if slap_us <= t_us:
+                run.slap(slap_us)
+        run.advance(t_us)
+        view = View({1: len(cards) - len(run.pile)}, run.pile, 0, None, None, 0, {}, (), None, None, None, ())
+        scene = Scene("reflex", SEATS, {1: PLAYERS[1]}, reflex.REFLEX, reflex.RULES, view=view)
+        return replace(scene, dealt_us=-t_us, solo=Solo(1, tuple(run.slaps)))
+
+    ranking = Ranking("tonight", _ladder(RUNS, range(9120, 0, -1400)))
+    return {
+        "reflex-lobby": replace(_menus()["lobby"], title=reflex.REFLEX, rules=reflex.RULES, phones=True),
+        "reflex-ready": run_at(500_000),
+        "reflex": run_at(reflex.FLIPS_US[right[3]] + 700_000),
+        "reflex-result": replace(run_at(reflex.END_US), phase="result", ranking=ranking, guest_url=URL),
     }

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from dashboard.store import tallies
 from dashboard.store.migrations import MIGRATIONS
 from engine.errors import RatscrewError
 
@@ -29,9 +30,12 @@ def prepare(data: Path) -> Database:
         check_version(db, data / FILE)
         db.execute("PRAGMA journal_mode = WAL")
         with writing(db):
-            for version in range(check_version(db, data / FILE), len(MIGRATIONS)):
+            versions = range(check_version(db, data / FILE), len(MIGRATIONS))
+            for version in versions:
                 MIGRATIONS[version](db)
                 db.execute(f"PRAGMA user_version = {version + 1}")
+            if versions:
+                tallies.recount(db, [player for [player] in db.execute("SELECT id FROM players")])
         return db
 
 
@@ -72,9 +76,11 @@ def writing(db: Database) -> Iterator[None]:
 @contextmanager
 def reading(db: Database) -> Iterator[None]:
     """Queries that all see the same moment."""
-    db.execute("BEGIN")
-    with db:
+    db.execute("SAVEPOINT reading")  # unlike BEGIN, it may stand inside another
+    try:
         yield
+    finally:
+        db.execute("RELEASE reading")
 
 
 def revision(db: Database) -> int:

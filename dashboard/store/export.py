@@ -9,7 +9,19 @@ from pathlib import Path
 from dashboard.store import database
 from dashboard.store.players import REMOVED
 
-COLUMNS = ("game", "started", "match", "seat", "player", "bot", "place", "cards", "wrong_slaps", "void")
+COLUMNS = (
+    "game",
+    "started",
+    "match",
+    "seat",
+    "player",
+    "bot",
+    "place",
+    "cards",
+    "wrong_slaps",
+    "void",
+    "score",
+)
 
 
 def results_csv(data: Path) -> Iterator[str]:
@@ -18,7 +30,7 @@ def results_csv(data: Path) -> Iterator[str]:
     with closing(database.connect(data)) as db:
         rows = db.execute(
             """SELECT game, started, title, seat, CASE WHEN player THEN coalesce(name, ?) END, bot, place,
-                cards, wrong_slaps, void
+                cards, wrong_slaps, void, score
             FROM seats JOIN games ON games.id = game LEFT JOIN players ON players.id = player
             ORDER BY game, seat""",
             [REMOVED],

@@ -2,39 +2,17 @@
 
 import zlib
 from collections.abc import Iterable
-from hashlib import sha256
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from dashboard.names import MAX_NAME, name_key, tidy
-from dashboard.store import players, ratings
+from dashboard.judging import Played, Seat
+from dashboard.names import tidy
+from dashboard.store import players, ratings, tallies
 from dashboard.store.database import Database
-from engine.errors import RatscrewError
-from engine.record import Labels, Record, format_record, parse_record
-from engine.replay import replay
-from engine.seating import mostly_bots, timed_slaps
+from engine.record import Record, parse_record
 from engine.wording import player_name
 
 MAX_RECORD_BYTES = 4_000_000
-
-
-class Seat(Struct, frozen=True):
-    seat: int
-    place: int
-    cards: int | None = None  # held at the end
-    wrong_slaps: int = 0
-    slaps_us: tuple[int, ...] = ()  # reaction times, in races won and lost
-
-
-class Played(Struct, frozen=True):
-    """What the referee makes of a record."""
-
-    uid: str
-    labels: Labels
-    length_s: int
-    seats: tuple[Seat, ...]
-    packed: bytes
 
 
 class Finisher(Struct, frozen=True):
@@ -54,29 +32,7 @@ class StoredGame(Struct, frozen=True):
     length_s: int | None  # None if it was entered by hand
     void: bool
     finishers: tuple[Finisher, ...]  # winner first
-
-
-def judge(record: Record) -> Played:
-    referee, _ = replay(record)
-    if not referee.places:
-        raise RatscrewError("the game has no winner. Send only finished games.")
-    slaps = timed_slaps(record, referee.races)
-    seats = tuple(
-        Seat(
-            seat,
-            referee.places.index(seat) + 1,
-            len(hand),
-            referee.wrong_slaps[seat],
-            tuple(slap.reaction_us for slap in slaps if slap.seat == seat),
-        )
-        for seat, hand in referee.hands.items()
-    )
-    labels = record.header.labels
-    uid = tidy(labels.game) or sha256(format_record(record)).hexdigest()
-    # Names are kept with the players alone, so that one that is changed or removed is gone everywhere.
-    nameless = replace(record, header=replace(record.header, labels=replace(labels, names={})))
-    labels = replace(labels, bots=mostly_bots(record))
-    return Played(uid, labels, record.end_us // 1_000_000, seats, zlib.compress(format_record(nameless)))
+    score: int | None  # of a Reflex run
 
 
 def find(db: Database, uid: str) -> int | None:
@@ -87,23 +43,31 @@ def find(db: Database, uid: str) -> int | None:
 def store(db: Database, played: Played) -> int:
     """A match's game is void and nameless until its night claims it, with `assign`."""
     labels = played.labels
-    game = _insert(db, played.uid, tidy(labels.started)[:40], played.length_s, void=bool(labels.match))
+    game = _insert(
+        db, played.uid, tidy(labels.started)[:40], played.length_s, bool(labels.match), played.score
+    )
     db.execute("INSERT INTO records (game, record) VALUES (?, ?)", [game, played.packed])
-    sitters = {} if labels.match else _sitters(db, played)
     for seat in played.seats:
         bot = (tidy(labels.bots[seat.seat])[:20] or "a") if seat.seat in labels.bots else None
-        _insert_seat(db, game, seat, sitters.get(seat.seat), bot)
-        if not (sitters or labels.bots or labels.match):
+        _insert_seat(db, game, seat, bot)
+        if not (played.rated or labels.bots or labels.match) and played.score is None:
             ratings.count_walk_up(db, seat.seat, seat.place == 1)
+    _name_seats(db, game, played)
     ratings.rate_from(db, game)
+    tallies.add_game(db, game)
     return game
+
+
+def add_names(db: Database, game: int, played: Played) -> None:
+    """Take the names that a stored game's record has gained since."""
+    tallies.recount(db, _name_seats(db, game, played))
 
 
 def store_by_hand(db: Database, size: int, started: str) -> int:
     """A game with no record, for `assign` to fill in."""
-    game = _insert(db, None, started, None, void=True)
+    game = _insert(db, None, started, None, void=True, score=None)
     for seat in range(1, size + 1):
-        _insert_seat(db, game, Seat(seat, seat), None, None)
+        _insert_seat(db, game, Seat(seat, seat), None)
     return game
 
 
@@ -128,7 +92,9 @@ def count(db: Database) -> int:
 
 
 def get(db: Database, game: int) -> StoredGame | None:
-    row = db.execute("SELECT title, started, length_s, void FROM games WHERE id = ?", [game]).fetchone()
+    row = db.execute(
+        "SELECT title, started, length_s, void, score FROM games WHERE id = ?", [game]
+    ).fetchone()
     if row is None:
         return None
     seats = db.execute(
@@ -149,13 +115,15 @@ def get(db: Database, game: int) -> StoredGame | None:
         )
         for seat in seats
     )
-    return StoredGame(game, row["title"], row["started"], row["length_s"], bool(row["void"]), finishers)
+    return StoredGame(
+        game, row["title"], row["started"], row["length_s"], bool(row["void"]), finishers, row["score"]
+    )
 
 
-def latest(db: Database, most: int, last: int | None = None) -> list[StoredGame]:
-    """Newest first, from game `last` back."""
+def latest(db: Database, most: int, last: int | None = None, first: int = 1) -> list[StoredGame]:
+    """Newest first, from game `last` back to game `first`."""
     last = min(last or count(db), count(db))
-    return [game for number in range(last, max(last - most, 0), -1) if (game := get(db, number))]
+    return [game for number in range(last, max(last - most, first - 1), -1) if (game := get(db, number))]
 
 
 def latest_of(db: Database, player: int, most: int) -> list[StoredGame]:
@@ -168,27 +136,43 @@ def record_of(db: Database, game: int) -> Record | None:
     return parse_record(zlib.decompress(row["record"]), f"game {game}") if row else None
 
 
-def _insert(db: Database, uid: str | None, started: str, length_s: int | None, void: bool) -> int:
-    insert = "INSERT INTO games (uid, started, title, length_s, void) VALUES (?, ?, '', ?, ?)"
-    game = db.execute(insert, [uid, started, length_s, void]).lastrowid
+def _insert(
+    db: Database, uid: str | None, started: str, length_s: int | None, void: bool, score: int | None
+) -> int:
+    insert = "INSERT INTO games (uid, started, title, length_s, void, score) VALUES (?, ?, '', ?, ?, ?)"
+    game = db.execute(insert, [uid, started, length_s, void, score]).lastrowid
     assert game
     return game
 
 
-def _insert_seat(db: Database, game: int, seat: Seat, player: int | None, bot: str | None) -> None:
+def _insert_seat(db: Database, game: int, seat: Seat, bot: str | None) -> None:
     slaps_us = ",".join(map(str, seat.slaps_us)) or None
     db.execute(
-        """INSERT INTO seats (game, seat, player, bot, place, cards, wrong_slaps, slaps_us)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",
-        [game, seat.seat, player, bot, seat.place, seat.cards, seat.wrong_slaps, slaps_us],
+        """INSERT INTO seats (game, seat, bot, place, cards, wrong_slaps, slaps_us, best_us, best_score)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+        [
+            game,
+            seat.seat,
+            bot,
+            seat.place,
+            seat.cards,
+            seat.wrong_slaps,
+            slaps_us,
+            seat.best_us,
+            seat.best_score,
+        ],
     )
 
 
-def _sitters(db: Database, played: Played) -> dict[int, int]:
-    """The players that a record names, by seat. A name that is given twice has its first seat."""
-    seats: dict[int, int] = {}
-    for seat in played.seats:
-        name = tidy(played.labels.names.get(seat.seat, ""))[:MAX_NAME]
-        if name_key(name) and seat.seat not in played.labels.bots:
-            seats.setdefault(players.enrol(db, name), seat.seat)
-    return {seat: player for player, seat in seats.items()}
+def _name_seats(db: Database, game: int, played: Played) -> list[int]:
+    """Give the nameless seats their players, and return those. A name given twice has its first seat."""
+    seated = dict(db.execute("SELECT seat, player FROM seats WHERE game = ?", [game]).fetchall())
+    added = {}
+    for seat, name in ({} if played.labels.match else played.labels.names).items():
+        if seated.get(seat, 0) is None and (player := players.enrol(db, name)) not in seated.values():
+            seated[seat] = added[seat] = player
+    db.executemany(
+        "UPDATE seats SET player = ?, rated = ? WHERE game = ? AND seat = ?",
+        [(player, seat in played.rated, game, seat) for seat, player in added.items()],
+    )
+    return list(added.values())

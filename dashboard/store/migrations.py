@@ -2,10 +2,16 @@
 
 Step N takes a database from version N to N + 1. All the steps that a file needs run in one transaction,
 so a step must not call `executescript`, which commits. Add steps, and never edit one that is released.
+A step need not fill `tallies`, which is counted afresh after the last.
 """
 
+import zlib
 from collections.abc import Callable
 from sqlite3 import Connection
+
+from engine.record import parse_record
+from engine.replay import replay
+from engine.seating import record_slaps
 
 APPLICATION_ID = 0x52415453  # "RATS"
 
@@ -41,4 +47,43 @@ def _first_tables(db: Connection) -> None:
         db.execute(statement)
 
 
-MIGRATIONS: list[Callable[[Connection], None]] = [_first_tables]
+def _names_and_records(db: Connection) -> None:
+    for statement in (
+        "ALTER TABLE players ADD COLUMN hidden_name TEXT",
+        "ALTER TABLE games ADD COLUMN score INTEGER",
+        "ALTER TABLE seats ADD COLUMN rated INTEGER NOT NULL DEFAULT 1",
+        "ALTER TABLE seats ADD COLUMN best_us INTEGER",
+        "ALTER TABLE seats ADD COLUMN best_score INTEGER",
+        """UPDATE seats SET best_us = (
+            SELECT min(value) FROM json_each('[' || slaps_us || ']') WHERE value BETWEEN 150000 AND 2999999
+        ) WHERE bot IS NULL""",
+        "CREATE INDEX nameless_slaps ON seats (seat, best_us) WHERE player IS NULL AND best_us IS NOT NULL",
+        """CREATE INDEX nameless_scores ON seats (seat, best_score)
+            WHERE player IS NULL AND best_score IS NOT NULL""",
+        """CREATE TABLE tallies (
+            player INTEGER REFERENCES players, span TEXT, category TEXT, merit INTEGER NOT NULL,
+            since INTEGER NOT NULL, game INTEGER NOT NULL, seat INTEGER NOT NULL,
+            PRIMARY KEY (player, span, category)
+        ) WITHOUT ROWID""",
+        "CREATE INDEX tallies_by_merit ON tallies (span, category, merit DESC, game)",
+        """CREATE TABLE hidden_scores (
+            game INTEGER, seat INTEGER, category TEXT, since INTEGER, value INTEGER NOT NULL,
+            PRIMARY KEY (game, seat, category, since)
+        ) WITHOUT ROWID""",
+        "CREATE TABLE evening (first_game INTEGER NOT NULL, last_played TEXT)",
+        "INSERT INTO evening (first_game) SELECT coalesce(max(id), 0) + 1 FROM games",
+        "CREATE TABLE naming (phones INTEGER NOT NULL, initials INTEGER NOT NULL)",
+        "INSERT INTO naming (phones, initials) VALUES (1, 1)",
+    ):
+        db.execute(statement)
+    for game, packed in db.execute("SELECT game, record FROM records"):
+        text = zlib.decompress(packed)
+        if b'"doubt_us"' in text:  # only its record says which of its slaps were in doubt
+            record = parse_record(text, f"game {game}")
+            db.execute("UPDATE seats SET best_us = NULL WHERE game = ?", [game])
+            for seat, slap in record_slaps(record, replay(record)[0].races).items():
+                update = "UPDATE seats SET best_us = ? WHERE game = ? AND seat = ?"
+                db.execute(update, [slap.reaction_us, game, seat])
+
+
+MIGRATIONS: list[Callable[[Connection], None]] = [_first_tables, _names_and_records]

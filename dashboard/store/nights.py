@@ -1,11 +1,11 @@
 """Nights on file. The latest is tonight's."""
 
 import secrets
-from collections.abc import Iterable
 
 import msgspec
 
-from dashboard.store import games, players, ratings
+from dashboard.judging import Played
+from dashboard.store import games, players, ratings, tallies
 from dashboard.store.database import Database
 from dashboard.tournament import calls, entrants
 from dashboard.tournament.estimate import CHANGEOVER_S
@@ -48,9 +48,14 @@ def save(db: Database, night: Night) -> None:
             )
     if changed:
         ratings.rate_from(db, min(changed))
+        groups = (side[game] for side in (was, now) for game in changed if game in side)
+        tallies.recount(db, (player for group in groups for player in group.players))
 
 
-def sign_up(db: Database, names: Iterable[str]) -> None:
+def sign_up(db: Database, names: list[str]) -> None:
+    """A name that the operator signs up is no longer hidden."""
+    for name in names:
+        players.show(db, name)
     save(db, entrants.arrive(tonight(db), (players.enrol(db, name) for name in names)))
 
 
@@ -58,7 +63,7 @@ def new_call(night: Night) -> str:
     return f"{night.id}-{secrets.token_hex(6)}"
 
 
-def claim(db: Database, game: int, played: games.Played, since_call_s: float | None) -> None:
+def claim(db: Database, game: int, played: Played, since_call_s: float | None) -> None:
     """Make a game the result of the match that it was called for."""
     number = played.labels.match.partition("-")[0]
     night = load(db, int(number)) if number.isdecimal() and len(number) < 10 else None

@@ -1,26 +1,15 @@
-"""The players on file. A removed player keeps their row and loses their name."""
+"""The players on file. A removed player keeps their row and loses their name.
 
-from statistics import median_low
-
-import msgspec
-from msgspec import Struct
+A hidden one reads the same, but keeps their key, so that nobody can take the name again.
+"""
 
 from dashboard.names import name_key, parse_name
+from dashboard.store import tallies
 from dashboard.store.database import Database
 from dashboard.store.ratings import rate_from
 from engine.errors import RatscrewError
-from engine.races import GUESS_US
 
 REMOVED = "Removed player"
-
-
-class SlapStats(Struct, frozen=True):
-    """How a player slapped in the season's games that count."""
-
-    slaps: int
-    fastest_us: int | None
-    median_us: int | None
-    wrong_slaps: int
 
 
 def find(db: Database, name: str) -> int | None:
@@ -46,7 +35,7 @@ def names(db: Database, players: tuple[int, ...]) -> dict[int, str]:
 
 
 def removed(db: Database) -> set[int]:
-    return {player for [player] in db.execute("SELECT id FROM players WHERE key IS NULL")}
+    return {player for [player] in db.execute("SELECT id FROM players WHERE name IS NULL")}
 
 
 def everyone(db: Database) -> dict[int, str]:
@@ -64,6 +53,36 @@ def remove(db: Database, player: int) -> None:
     db.execute("UPDATE players SET name = NULL, key = NULL WHERE id = ?", [player])
 
 
+def hide(db: Database, name: str) -> None:
+    update = "UPDATE players SET hidden_name = name, name = NULL WHERE id = ? AND name IS NOT NULL"
+    db.execute(update, [enrol(db, name)])
+
+
+def show(db: Database, name: str) -> None:
+    update = "UPDATE players SET name = hidden_name, hidden_name = NULL WHERE key = ? AND name IS NULL"
+    db.execute(update, [name_key(name)])
+
+
+def is_hidden(db: Database, name: str) -> bool:
+    return bool(
+        db.execute("SELECT 1 FROM players WHERE key = ? AND name IS NULL", [name_key(name)]).fetchone()
+    )
+
+
+def hidden(db: Database) -> list[str]:
+    return [name for [name] in db.execute("SELECT hidden_name FROM players WHERE hidden_name IS NOT NULL")]
+
+
+def latest(db: Database, most: int) -> list[str]:
+    """The names in the latest games, newest first."""
+    rows = db.execute(
+        """SELECT name FROM (SELECT game, player FROM seats ORDER BY game DESC LIMIT 2000)
+        JOIN players ON id = player WHERE name IS NOT NULL GROUP BY id ORDER BY max(game) DESC LIMIT ?""",
+        [most],
+    )
+    return [name for [name] in rows]
+
+
 def merge(db: Database, player: int, into: int) -> None:
     """Give all of a player's games to another."""
     met = "SELECT game FROM seats WHERE player = ? INTERSECT SELECT game FROM seats WHERE player = ?"
@@ -73,16 +92,5 @@ def merge(db: Database, player: int, into: int) -> None:
     db.execute("UPDATE seats SET player = ? WHERE player = ?", [into, player])
     if first:
         rate_from(db, first)
+    tallies.recount(db, [player, into])
     remove(db, player)
-
-
-def slap_stats(db: Database, player: int) -> SlapStats:
-    wrong_slaps, listed = db.execute(
-        """SELECT total(wrong_slaps), group_concat(slaps_us)
-        FROM ratings JOIN seats INDEXED BY seats_of_players USING (player, game) WHERE player = ?""",
-        [player],
-    ).fetchone()
-    slaps_us = msgspec.json.decode(f"[{listed or ''}]", type=list[int])
-    median_us = median_low(slaps_us) if slaps_us else None
-    fastest_us = min((us for us in slaps_us if us >= GUESS_US), default=None)
-    return SlapStats(len(slaps_us), fastest_us, median_us, int(wrong_slaps))

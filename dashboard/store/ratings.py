@@ -2,6 +2,7 @@
 
 Each game that counts leaves a row for each of its players, with their rating and totals after it. So a
 new game or a correction is rated from that game on, however long the season has been.
+A name that was given at the table has no password, so its seat is not `rated`.
 """
 
 from itertools import groupby
@@ -51,7 +52,7 @@ def rate_from(db: Database, game: int) -> None:
     game = max(game, season(db)[1])
     db.execute("DELETE FROM ratings WHERE game >= ?", [game])
     rows = db.execute(
-        """SELECT game, player, bot, place FROM seats JOIN games ON id = game
+        """SELECT game, iif(rated, player, NULL) AS player, bot, place FROM seats JOIN games ON id = game
         WHERE game >= ? AND NOT void ORDER BY game""",
         [game],
     )

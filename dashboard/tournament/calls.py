@@ -22,7 +22,7 @@ def attend(night: Night, live: Live, new_call: str) -> Night:
         if live.match == group.call and live.phase in ("call", "game") and playing != group.started:
             return night.with_group(replace(group, started=playing))
         return night
-    if playing or live.phase == "switches" or not night.started or len(seats) < 2:
+    if playing or live.phase in ("reflex", "switches") or not night.started or len(seats) < 2:
         return night
     stays = night.plan.format == "stays"
     if stays and not _waiting(night, live.table):

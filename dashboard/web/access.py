@@ -1,8 +1,6 @@
-"""Who may do what: guests read, tables have the token, and the operator signs in with the PIN."""
+"""Who may do what: guests read and offer names, tables have the token, and the operator the PIN."""
 
-from collections import deque
 from hmac import compare_digest
-from threading import Lock
 
 from flask import Flask, abort, redirect, request, session, url_for
 from flask.sessions import SecureCookieSessionInterface
@@ -12,28 +10,10 @@ from werkzeug import Response
 
 from dashboard.store import keys
 from dashboard.web.state import app_state
+from dashboard.web.tries import Tries
 
-WINDOW_S = 60
 TRIES_AN_ADDRESS = 5
 TRIES_IN_ALL = 30
-
-
-class Tries:
-    """The last minute's tries at the PIN. A try is counted before it is checked, so none slips past."""
-
-    def __init__(self) -> None:
-        self._tries: deque[tuple[float, str]] = deque()
-        self._lock = Lock()
-
-    def allow(self, address: str, now_s: float) -> bool:
-        with self._lock:
-            while self._tries and now_s - self._tries[0][0] >= WINDOW_S:
-                self._tries.popleft()
-            own = sum(tried == address for _, tried in self._tries)
-            if own >= TRIES_AN_ADDRESS or len(self._tries) >= TRIES_IN_ALL:
-                return False
-            self._tries.append((now_s, address))
-            return True
 
 
 class _TimelessSigner(TimestampSigner):
@@ -50,7 +30,7 @@ class _Sessions(SecureCookieSessionInterface):
 
 
 def guard(app: Flask, cookie_key: str) -> None:
-    """Close every route to guests, except to read the public pages and to sign in."""
+    """Close every route to guests, except to read the public pages, to offer a name and to sign in."""
     app.config.update(
         SECRET_KEY=cookie_key,
         SESSION_COOKIE_NAME="ratscrew",
@@ -59,7 +39,7 @@ def guard(app: Flask, cookie_key: str) -> None:
         WTF_CSRF_CHECK_DEFAULT=False,
     )
     app.session_interface = _Sessions()
-    app.extensions["tries"] = Tries()
+    app.extensions["tries"] = Tries(TRIES_AN_ADDRESS, TRIES_IN_ALL)
     csrf = CSRFProtect(app)
 
     @app.template_global()
@@ -70,13 +50,14 @@ def guard(app: Flask, cookie_key: str) -> None:
     @app.before_request
     def check() -> Response | None:
         reads = request.method in ("GET", "HEAD", "OPTIONS")
+        is_public = request.blueprint == "guest" or request.endpoint == "static"
+        # An offer needs no CSRF token: it does nothing until someone at the table accepts it.
+        is_open = (reads and is_public) or request.blueprint == "offering"
         if request.blueprint == "table":
             sent = request.headers.get("Authorization", "")
             if not compare_digest(sent.encode(), f"Bearer {app_state().token}".encode()):
                 abort(401, "The token is wrong. Copy it from the operator's page.")
-        elif request.endpoint and not (
-            reads and (request.blueprint == "guest" or request.endpoint == "static")
-        ):
+        elif request.endpoint and not is_open:
             if request.endpoint != "sign_in.sign_in" and not _is_operator():
                 if not reads:
                     abort(403, "Only the operator may do that. Sign in first.")

@@ -1,7 +1,6 @@
 """The Flask application."""
 
 import sqlite3
-import time
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
@@ -13,16 +12,22 @@ from werkzeug.routing import IntegerConverter
 from dashboard import signup
 from dashboard.store import keys
 from dashboard.tournament.night import FORMATS
-from dashboard.web import access
-from dashboard.web.routes import downloads, guest, hosting, roster, sign_in, table
+from dashboard.web import access, clocks
+from dashboard.web.routes import downloads, guest, hosting, moderating, offering, roster, sign_in, table
 from dashboard.web.snapshots import Snapshots
 from dashboard.web.state import AppState
 from engine.errors import RatscrewError
+from engine.high_scores import CATEGORIES, SPANS
 from engine.patterns import PATTERNS
 from engine.races import in_ms
-from engine.wording import PLACES, player_name, titled
+from engine.reflex import CHANCES
+from engine.wording import PLACES, counted, player_name, titled
 
 POLICY = "default-src 'self'; frame-ancestors 'none'; form-action 'self'; base-uri 'none'"
+_TOO_BIG: dict[str | None, str] = {
+    "table": "the record is over 4 MB.",
+    "offering": "the name is too long. Shorten it.",
+}
 
 
 class _Number(IntegerConverter):
@@ -30,7 +35,7 @@ class _Number(IntegerConverter):
 
 
 def create_app(
-    data: Path, host: str = "127.0.0.1", port: int = 0, clock: Callable[[], float] = time.monotonic
+    data: Path, host: str = "127.0.0.1", port: int = 0, clock: Callable[[], float] = clocks.uptime_s
 ) -> Flask:
     app = Flask(__name__)
     app.extensions.update(state=AppState(data, host, port, clock), snapshots=Snapshots())
@@ -38,12 +43,13 @@ def create_app(
     app.config.update(MAX_CONTENT_LENGTH=4 * signup.MAX_BYTES, MAX_FORM_MEMORY_SIZE=4 * signup.MAX_BYTES)
     app.url_map.converters["int"] = _Number
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    app.jinja_env.filters.update(ms=in_ms, duration=_duration)
+    app.jinja_env.filters.update(ms=in_ms, duration=_duration, when=clocks.when, number="{:,}".format)
     app.jinja_env.globals.update(FORMATS=FORMATS, PATTERNS=PATTERNS, PLACES=PLACES, player_name=player_name)
+    app.jinja_env.globals.update(CATEGORIES=CATEGORIES, SPANS=SPANS, CHANCES=CHANCES, counted=counted)
     # Links would take a third of a page's time. For the cache's sake, templates name endpoints in full.
     app.jinja_env.globals["url_for"] = lru_cache(2048)(app.url_for)
     access.guard(app, keys.kept_secret(data / keys.COOKIE_KEY_FILE))
-    for module in (guest, table, sign_in, hosting, roster, downloads):
+    for module in (guest, offering, table, sign_in, hosting, roster, moderating, downloads):
         app.register_blueprint(module.routes)
     for fault in (RatscrewError, HTTPException, sqlite3.OperationalError):
         app.register_error_handler(fault, _refusal)
@@ -70,7 +76,7 @@ def _refusal(error: Exception) -> tuple[str | dict[str, str], int]:
     elif isinstance(error, sqlite3.OperationalError):
         status, message = 503, f"the scores cannot be stored ({error}). Check the disk, and try again."
     if status == 413:
-        message = "the record is over 4 MB." if request.blueprint == "table" else signup.TOO_BIG
+        message = _TOO_BIG.get(request.blueprint, signup.TOO_BIG)
     if request.path.startswith("/api/"):
         return {"error": message}, status
     return render_template("refusal.html", message=titled(message), status=status), status

@@ -10,7 +10,7 @@ from threading import Lock
 from flask import Response, current_app, request
 from msgspec import Struct
 
-from dashboard.store.database import reading, revision
+from dashboard.store.database import reading
 from dashboard.web.state import app_state
 
 MAX_PAGES = 200
@@ -47,10 +47,10 @@ class Snapshots:
 def snapshot(
     live: bool = False, kind: str = "text/html"
 ) -> Callable[[Callable[..., str]], Callable[..., Response]]:
-    """Serve a view from its snapshot until the database changes or, if it is `live`, a table does."""
+    """Serve a view from its snapshot until the scores change or, if it is `live`, a table does."""
 
     def state() -> object:
-        return revision(app_state().db), live and (app_state().tables.live(), app_state().guest_url)
+        return app_state().house_records(), live and (app_state().tables.live(), app_state().guest_url)
 
     def decorate(view: Callable[..., str]) -> Callable[..., Response]:
         @wraps(view)

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
+from threading import RLock
 from typing import Any
 
 from gpiozero.pins.mock import MockFactory, MockPin
@@ -45,6 +46,8 @@ class StampedMockFactory(StampedFactory, MockFactory):
     def __init__(self) -> None:
         super().__init__(revision=f"{REVISION:x}", pin_class=StampedMockPin)
         self.now_us = 0
+        # gpiozero holds this while it closes a device, and the garbage collector may close another just then.
+        self._res_lock = RLock()
 
     @property
     def arrival_us(self) -> int:

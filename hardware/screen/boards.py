@@ -1,4 +1,4 @@
-"""Which boards stand beside the pile, and the one for guests."""
+"""Which boards stand beside the pile, and the codes for guests."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -9,12 +9,16 @@ import pygame
 import segno
 from pygame import Surface
 
+from engine.reflex import REFLEX
+from hardware.scene import Scene
 from hardware.screen.frame import Frame
 from hardware.screen.layouts import Layout
 from hardware.screen.lettering import write
 from hardware.screen.palette import CREAM, INK, PALE
 from hardware.screen.pen import Pen, reused
 from hardware.screen.race_boards import fastest, race_board
+from hardware.screen.rankings import running_score, top_five
+from hardware.screen.reflex import how_to_score, score_board
 from hardware.screen.rule_boards import board, challenge_board, house_rules, how_to_play, pattern_board
 
 LONGEST_URL = 200
@@ -25,7 +29,7 @@ Board = Callable[[Pen], None]
 def boards(pen: Pen, frame: Frame, layout: Layout) -> None:
     """A spot for which there is nothing to say stays bare."""
     scene = frame.scene
-    if scene.phase in ("game", "paused"):
+    if scene.phase in ("game", "paused", "reflex"):
         # A sample beside a strip could be taken for a live card.
         rules, given = _rule_boards(frame, samples=not layout.strips), Counter[int]()
         for spot in layout.boards_in_play:  # each reader gets the most useful ones
@@ -34,14 +38,20 @@ def boards(pen: Pen, frame: Frame, layout: Layout) -> None:
             given[spot.turns] += 1
         return
     chosen = _result_boards(frame) if scene.phase == "result" else _rule_boards(frame)
-    if 0 < len(scene.guest_url) <= LONGEST_URL:
-        chosen = [*chosen[:3], partial(_guests, url=scene.guest_url)]
+    if _has_code(scene):
+        title = "SCAN TO ADD YOUR NAME" if scene.phones and scene.phase != "call" else "SCAN FOR SCORES"
+        chosen = [*chosen[:3], partial(_guests, title=title, url=scene.guest_url)]
     for spot, draw in zip(layout.boards, chosen, strict=False):
         draw(pen.at(*spot))
 
 
 def _rule_boards(frame: Frame, samples: bool = True) -> list[Board]:
-    rules = frame.scene.rules
+    rules, solo = frame.scene.rules, frame.scene.solo
+    if frame.scene.title == REFLEX:
+        return [
+            partial(pattern_board, rules=rules, samples=samples),
+            partial(score_board, solo=solo) if solo else how_to_score,
+        ]
     wanted: tuple[tuple[Callable[..., None], object], ...] = (
         (partial(pattern_board, samples=samples), rules.patterns),
         (challenge_board, rules.chances),
@@ -55,6 +65,10 @@ def _result_boards(frame: Frame) -> list[Board]:
     scene, view = frame.scene, frame.scene.view
     timed = partial(race_board, names=frame.names(), resolution_us=scene.resolution_us)
     chosen: list[Board] = []
+    if scene.ranking:
+        chosen.append(partial(top_five, ranking=scene.ranking))
+    if sum(scene.wins.values()) > 1:
+        chosen.append(partial(running_score, wins=scene.wins, names=frame.names()))
     if scene.fastest:
         chosen.append(partial(fastest, slap=scene.fastest, name=frame.person(scene.fastest.seat)))
     last = view.taking_race if view and not view.stopped else None
@@ -78,7 +92,20 @@ class QrCode(NamedTuple):
 
 
 @reused
-def _guests(pen: Pen, url: str) -> None:
-    board(pen, "SCAN FOR SCORES")
+def _guests(pen: Pen, title: str, url: str) -> None:
+    board(pen, title)
     pen.put(QrCode(url), 0, 6)
     write(pen, url.removeprefix("http://").rstrip("/"), 0, 150, 26, PALE, width=340)
+
+
+def small_code(pen: Pen, scene: Scene) -> None:
+    """In the place of a notice, while somebody is playing with no name."""
+    has_nameless = any(not (player.name or player.bot) for player in scene.players.values())
+    if scene.phase == "game" and scene.phones and has_nameless and _has_code(scene) and not scene.notices:
+        pen.at(-110, 0, zoom=0.54).put(QrCode(scene.guest_url))
+        write(pen, "Scan to add", -20, -18, 30, PALE, 1)
+        write(pen, "your name", -20, 18, 30, PALE, 1)
+
+
+def _has_code(scene: Scene) -> bool:
+    return 0 < len(scene.guest_url) <= LONGEST_URL

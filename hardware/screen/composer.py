@@ -12,7 +12,7 @@ from engine.races import Race, Slap
 from engine.view import View
 from hardware.scene import Scene
 from hardware.screen import signs
-from hardware.screen.boards import boards
+from hardware.screen.boards import boards, small_code
 from hardware.screen.effects import movements
 from hardware.screen.frame import Frame
 from hardware.screen.gallery import Sprite
@@ -63,15 +63,16 @@ class Composer(NamedTuple):
             signs.heading(pen.at(*spot), frame)
         for spot in layout.notices:
             signs.notice(pen.at(*spot), frame)
+            small_code(pen.at(*spot), scene)
         open_to_all = scene.walk_up or scene.phase in ("attract", "lobby")
         for seat in scene.seats:
-            if open_to_all or seat in scene.players or frame.answer(seat):
+            if open_to_all or seat in scene.players or frame.answer(seat) or frame.offered(seat):
                 panel(pen.at(*layout.seats[seat]), frame, seat)
         return pen.sprites
 
     def render_ahead(self, scene: Scene, keys: bool) -> Iterator[None]:
         """Compose frames that are never drawn, one at a step."""
-        game = replace(scene, phase="game", dealt_us=0)
+        game = replace(scene, phase="game", dealt_us=0, solo=None, broken=None, initials={})
         for each in _every_state(game):
             for compose in (self.middle, self.rim):
                 compose(Frame(each, 0, keys))

@@ -8,6 +8,7 @@ from engine.wording import player_name
 from hardware.scene import Player, Scene
 from hardware.screen.lettering import face_for
 
+SECOND_US = 1_000_000
 FRAME_US = 16_667
 ATTRACT_FRAME_US = 33_333  # an idle table should cost little
 
@@ -16,7 +17,7 @@ class Frame:
     def __init__(self, scene: Scene, now_us: int, keys: bool) -> None:
         self.scene = scene
         self.keys = keys  # a keyboard is the input
-        self.playing = scene.phase in ("game", "attract")
+        self.playing = scene.phase in ("game", "reflex", "attract")
         self.t_us = now_us - scene.dealt_us  # game time, as are all the times here
         self.next_us = NEVER
 
@@ -43,10 +44,14 @@ class Frame:
 
     def person(self, seat: int) -> str:
         """The name of whoever sat here, though a bot may have stood in since."""
-        return _name(seat, Player(self.scene.players[seat].name))
+        return drawable(self.scene.players[seat].name, seat)
 
     def names(self) -> dict[int, str]:
         return {seat: self.name(seat) for seat in SEATS}
+
+    def offered(self, seat: int) -> str:
+        """The name that a phone has offered for a seat."""
+        return next((offer.name for offer in self.scene.naming.offers if offer.seat == seat), "")
 
     def answer(self, seat: int) -> str:
         answer = self.scene.answers.get(seat)
@@ -57,6 +62,11 @@ class Frame:
         name = self.name(seat)
         twin = any(self.name(other) == name for other in self.scene.players if other != seat)
         return name if len(name) <= 16 and face_for(f"{name} 1") and not twin else player_name(seat)
+
+
+def drawable(name: str, seat: int) -> str:
+    """The name, or the seat's if there is none that the screen can draw."""
+    return _name(seat, Player(name))
 
 
 @lru_cache(32)

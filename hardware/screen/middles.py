@@ -8,6 +8,8 @@ from hardware.screen.frame import Frame
 from hardware.screen.lettering import paragraph, write
 from hardware.screen.palette import CREAM, GOLD, INK, NIGHT, OLD_GOLD, PALE, SEAT
 from hardware.screen.pen import Pen
+from hardware.screen.rankings import fanfare, top_ten
+from hardware.screen.reflex import summary
 from hardware.screen.seats import badge
 from hardware.screen.shapes import Shape, path, plate, slab
 
@@ -20,12 +22,12 @@ def lobby(pen: Pen, frame: Frame) -> None:
     for drop, colour in ((8, NIGHT), (4, OLD_GOLD), (0, GOLD)):
         write(pen, "RATSCREW", 0, drop - 16, 100, colour)
     pen.put(plate(700, 210), 0, 160)
-    x, letters = -330.0, sum(len(name) + 1 for name in scene.presets)
+    x, letters = -330.0, sum(len(name) + 2 for name in scene.presets)
     for name in scene.presets:
-        width = 660 * (len(name) + 1) // letters
+        width = 660 * (len(name) + 2) // letters
         if name == scene.title:
             pen.put(slab(width, 44, 22, GOLD), x + width / 2, 94)
-        write(pen, titled(name), x + width / 2, 94, 26, INK if name == scene.title else PALE, width=width - 6)
+        write(pen, titled(name), x + width / 2, 94, 22, INK if name == scene.title else PALE, width=width - 6)
         x += width
     what, length = preset_words(scene.title, scene.rules)
     write(pen, what, 0, 164, 34, width=660)
@@ -42,6 +44,21 @@ def call(pen: Pen, frame: Frame) -> None:
 
 
 def result(pen: Pen, frame: Frame) -> None:
+    scene = frame.scene
+    if scene.broken:
+        fanfare(pen, frame, scene.broken)
+    elif scene.solo:
+        summary(pen, frame, scene.solo)
+    else:
+        _places(pen, frame)
+
+
+def attract(pen: Pen, frame: Frame) -> None:
+    assert frame.scene.ranking
+    top_ten(pen, frame.scene.ranking)
+
+
+def _places(pen: Pen, frame: Frame) -> None:
     view = frame.scene.view
     assert view
     room = 4 - len(view.places)
@@ -69,4 +86,4 @@ def _row(pen: Pen, frame: Frame, seat: int, row: int, rows: int, lit: bool) -> P
     return line
 
 
-MIDDLES = {"lobby": lobby, "call": call, "paused": paused, "result": result}
+MIDDLES = {"attract": attract, "lobby": lobby, "call": call, "paused": paused, "result": result}

@@ -45,7 +45,8 @@ class Painter:
     def paint(self, scene: Scene, now_us: int) -> list[Rect]:
         """Draw the scene as it is at `now_us`, and return the areas that changed."""
         frame = Frame(scene, now_us, self._keys)
-        cards = (scene.view.pile, scene.view.taken) if scene.view and scene.phase == "game" else None
+        in_play = scene.phase in ("game", "reflex")
+        cards = (scene.view.pile, scene.view.taken) if scene.view and in_play else None
         # New cards go out in a frame of their own, and the rim straight after. It is never put off twice.
         self.is_behind = bool(cards and self._cards and cards != self._cards and not self.is_behind)
         self._cards = cards
@@ -55,7 +56,7 @@ class Painter:
             self._rim = self._composer.rim(frame)
         areas = self._canvas.draw(self._composer.middle(frame) + self._rim)
         self.due_us = scene.dealt_us + frame.next_us
-        game = scene.phase == "game", tuple(scene.players), scene.rules
+        game = in_play, scene.phase != "attract" and tuple(scene.players), scene.rules
         if game != self._prepared_for:
             self._prepared_for, self._preparation = game, self._composer.render_ahead(scene, self._keys)
         return areas

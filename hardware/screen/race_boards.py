@@ -11,7 +11,6 @@ from hardware.screen.rule_boards import board
 from hardware.screen.seats import badge
 from hardware.screen.shapes import slab
 
-SPANS_US = [digit * 10**power for power in range(2, 10) for digit in (1, 2, 5)]  # of a time line
 LANE = 54
 ZOOM = 1.35  # of the lanes in the middle
 
@@ -56,7 +55,6 @@ def fastest(pen: Pen, slap: Slap, name: str) -> None:
 def _lanes(pen: Pen, race: Race, names: dict[int, str], resolution_us: int, width: int) -> None:
     """Each hand on a time line that starts with the winner's."""
     left, right, track = 52 - width // 2, width // 2, width - 60
-    span_us = next(span for span in SPANS_US if span >= race.slaps[-1].margin_us)
     for lane, slap in enumerate(race.slaps):
         y, level = lane * LANE, slap.margin_us < resolution_us
         margin = "WINS" if not lane else "level" if level else f"+{in_ms(slap.margin_us)}"
@@ -68,7 +66,7 @@ def _lanes(pen: Pen, race: Race, names: dict[int, str], resolution_us: int, widt
         pen.put(slab(track, 3, 1.5, TRACK), left + track / 2, y + 15)
         pen.put(
             slab(14, 14, 7, SEAT[slap.seat]),
-            left + (0 if level else track * slap.margin_us / span_us),
+            left + (0 if level else track * slap.margin_us / race.span_us),
             y + 15,
         )
 

@@ -71,7 +71,7 @@ def challenge_board(pen: Pen, rules: Rules) -> None:
 def how_to_play(pen: Pen, rules: Rules) -> None:
     goal = "Hold the most cards" if rules.time_limit_s or rules.flip_limit else "Win all the cards"
     lines = ["FLIP on your turn", *["SLAP a pattern first"] * bool(rules.patterns), "Take the pile", goal]
-    _listed(pen, "HOW TO PLAY", lines)
+    listed(pen, "HOW TO PLAY", lines)
 
 
 @reused
@@ -86,10 +86,10 @@ def house_rules(pen: Pen, rules: Rules) -> None:
     lines += [f"Ends after {rules.flip_limit} flips"] if rules.flip_limit else []
     lines += [f"Race ahead: {rules.handicap_ms / 1000:g} s slower"] if rules.handicap_ms else []
     lines += COMEBACKS[rules.slap_back_in]
-    _listed(pen, "HOUSE RULES", lines)
+    listed(pen, "HOUSE RULES", lines)
 
 
-def _listed(pen: Pen, title: str, lines: list[str]) -> None:
+def listed(pen: Pen, title: str, lines: list[str]) -> None:
     board(pen, title)
     for row, line in enumerate(lines):
         y = 20 + (row - (len(lines) - 1) / 2) * min(62, 260 // len(lines))

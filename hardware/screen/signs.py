@@ -2,11 +2,13 @@
 
 from engine.patterns import PATTERNS
 from engine.races import Race, in_ms
+from engine.reflex import END_US, REFLEX
 from engine.view import View
 from engine.wiring import SERVICE
 from engine.wording import counted, ranks, titled
 from hardware.keyboard import KEYS
-from hardware.screen.frame import Frame
+from hardware.screen import reflex
+from hardware.screen.frame import SECOND_US, Frame
 from hardware.screen.layouts import Spot
 from hardware.screen.lettering import paragraph, write
 from hardware.screen.palette import ALARM, CREAM, GOLD, INK, NIGHT, PALE
@@ -16,7 +18,6 @@ from hardware.screen.statuses import BURN_REASONS, BURN_US
 
 NOTICE_US = 4_000_000  # for each of several
 OUT_US = 2_500_000
-SECOND_US = 1_000_000
 
 
 def banners(pen: Pen, frame: Frame, spots: tuple[Spot, ...]) -> None:
@@ -38,7 +39,8 @@ def _banner_words(frame: Frame) -> tuple[str, str]:
     scene, view = frame.scene, frame.scene.view
     if scene.phase == "lobby":
         if any(not player.bot for player in scene.players.values()):
-            return "Tap FLIP to start", f"{titled(scene.title)} rules · hold FLIP to change"
+            what = "Whoever taps plays" if scene.title == REFLEX else f"{titled(scene.title)} rules"
+            return "Tap FLIP to start", f"{what} · hold FLIP to change"
         return "SLAP to join", "Play with friends. Alone, you get a bot."
     if scene.phase == "call":
         return "Take your seats", scene.caption or "The match starts when all have slapped"
@@ -48,13 +50,23 @@ def _banner_words(frame: Frame) -> tuple[str, str]:
             "Paused",
             "Play goes on when everyone is ready" if waiting else "Every card stays where it is",
         )
+    if scene.ranking and scene.phase == "attract":
+        return "Can you beat that?", "SLAP to play"
     if view is None:
         return "", scene.caption
+    for_lobby = "" if scene.initials else " · SLAP for the lobby"
+    if scene.solo and scene.phase == "result":
+        return (
+            f"{frame.called(scene.solo.seat)} scores {max(0, scene.solo.total):,}",
+            f"FLIP to go again{for_lobby}",
+        )
+    if scene.solo:
+        return reflex.banner_words(frame, scene.solo)
     if scene.phase == "attract":
         headline, _, detail = scene.caption.partition("\n")
         return headline, detail
     if view.places:
-        prompt = scene.caption or "FLIP for a rematch · SLAP for the lobby"
+        prompt = scene.caption or f"FLIP for a rematch{for_lobby}"
         how = "With the most cards" if len(view.out) < len(view.counts) - 1 else ""
         how = "No person is left in the game" if view.stopped else how
         return f"{frame.called(view.places[0])} wins!", prompt if scene.phase == "result" else how
@@ -108,6 +120,9 @@ def heading(pen: Pen, frame: Frame) -> None:
         detail = "Demo · SLAP to play"
     elif scene.view and scene.view.stopped:
         detail = "Ended early: no person left in"
+    elif scene.phase == "reflex":
+        left = min(frame.steps_to(END_US, SECOND_US), 60) if frame.before(END_US) else 0
+        headline, colour = f"{left // 60}:{left % 60:02}", CREAM if left > 10 else ALARM
     elif scene.phase == "game" and scene.rules.flip_limit and scene.view:
         left = scene.rules.flip_limit - scene.view.flips
         headline = f"{counted(left, 'flip')} left" if left > 0 else "LAST PILE"
@@ -127,7 +142,7 @@ def heading(pen: Pen, frame: Frame) -> None:
 
 def notice(pen: Pen, frame: Frame) -> None:
     scene = frame.scene
-    notices = scene.notices + (() if scene.phase in ("game", "paused") else scene.faults)
+    notices = scene.notices + (() if scene.phase in ("game", "paused", "reflex") else scene.faults)
     if not notices:
         return
     index = -frame.steps_to(0, NOTICE_US) % len(notices) if len(notices) > 1 else 0

@@ -20,7 +20,11 @@ class Status(NamedTuple):
 
 def status(frame: Frame, seat: int, view: View | None) -> Status:
     usual = _seated(frame, seat, view) if seat in frame.scene.players else _empty(frame, seat)
-    answer = frame.answer(seat)
+    scene, answer = frame.scene, frame.answer(seat)
+    if frame.offered(seat) and scene.phase not in ("game", "paused"):
+        usual = Status("SLAP if it is you · FLIP if not", lit=True)
+    elif seat in scene.initials:
+        usual = Status("Top ten! SLAP to sign", lit=True)
     return Status(answer, GOLD, usual.lit) if answer else usual
 
 
@@ -52,6 +56,8 @@ def _seated(frame: Frame, seat: int, view: View | None) -> Status:
         return Status("Ready") if player.ready else Status(prompt, lit=True)
     if view is None:
         return Status("")
+    if frame.scene.solo:
+        return Status("SLAP the patterns" if phase == "reflex" else "Well played")
     if seat in view.places:
         place = view.places.index(seat) + 1
         return Status("Winner!", lit=True) if place == 1 else Status(f"{PLACES[place]} place")

@@ -125,7 +125,8 @@ class Cabinet:
             raise RatscrewError(
                 f"The deal uses seat {min(lacking)}, which {self.config.path} does not list. Add it there."
             )
-        return House(self.config.pinout.seats, self.config.presets, bots, self.bots_alone and not self.deal)
+        bots_alone = self.bots_alone and not self.deal
+        return House(self.config.pinout.seats, self.config.presets, bots, bots_alone, keeps_scores=True)
 
     def _lineup(self, deal: Header, house: House) -> Lineup:
         players = {seat: Player(deal.labels.names.get(seat, ""), house.bots.get(seat)) for seat in deal.hands}

@@ -8,18 +8,19 @@ from threading import Event, Thread
 from engine.errors import RatscrewError
 from engine.events import Press
 from engine.record import Header, Mark, Record
-from engine.replay import replay
+from engine.replay import is_finished
 from ratscrew.cabinet.journal_folder import JournalFolder, numbered
 from ratscrew.cabinet.outbox import Outbox
 from ratscrew.cabinet.syncer import Syncer
 from ratscrew.files import read_record
 from ratscrew.table.journal import Journal
+from ratscrew.table.registrar import MOST_GAMES
 
 RETRY_S = 2
 MAX_UNSAVED = 300  # games kept in memory while the disk fails
 
 
-@dataclass
+@dataclass(eq=False)
 class _Draft:
     """A game not yet whole on disk. The loop sets `text` and `scored`, and the journal's thread the rest."""
 
@@ -39,6 +40,9 @@ class DiskJournal(Journal):
         self._folder = JournalFolder(data)
         self.outbox = Outbox(self._folder, self._unsaved)
         self._drafts: deque[_Draft] = deque(maxlen=MAX_UNSAVED)
+        self._recent: deque[_Draft] = deque(
+            maxlen=MOST_GAMES + 1
+        )  # the loop's, and the last is the latest game
         self._number = 0
         self._error: OSError | None = None
         self._closing = False
@@ -58,12 +62,12 @@ class DiskJournal(Journal):
         return None
 
     def begin(self, header: Header) -> None:
-        if self._drafts and self._drafts[-1].scored is None:  # a game was interrupted, and is not taken up
+        if self._recent and self._recent[-1].scored is None:  # a game was interrupted, and is not taken up
             self.write(Mark(self.unfinished.end_us if self.unfinished else 0, abandoned=True))
             self.end(scored=False)
         super().begin(header)
         self._number += 1
-        self._drafts.append(_Draft(f"{self._number:06}-{header.labels.game}.jsonl", self.text))
+        self._start(_Draft(f"{self._number:06}-{header.labels.game}.jsonl", self.text))
         self._wake.set()
 
     def write(self, line: Press | Mark) -> None:
@@ -71,7 +75,13 @@ class DiskJournal(Journal):
         self._wake.set()
 
     def end(self, scored: bool) -> None:
-        self._drafts[-1].scored = scored
+        self._recent[-1].scored = scored
+        self._wake.set()
+
+    def amend(self, text: bytearray, mark: Mark) -> None:
+        """The game is saved and sent again."""
+        super().amend(text, mark)
+        self._drafts.extend([_Draft(old.name, text, scored=True) for old in self._recent if old.text is text])
         self._wake.set()
 
     def close(self) -> None:
@@ -80,6 +90,10 @@ class DiskJournal(Journal):
         self._thread.join(timeout=10)
         self._syncer.close()
         self._folder.unlock()
+
+    def _start(self, draft: _Draft) -> None:
+        self._recent.append(draft)
+        self._drafts.append(draft)
 
     def _unsaved(self, name: str) -> bytes | None:
         return next((bytes(draft.text) for draft in self._drafts.copy() if draft.name == name), None)
@@ -102,15 +116,16 @@ class DiskJournal(Journal):
         self.last_first, self.warning = record.header.first, record.warning
         if name not in self.outbox.names:
             return
-        if record.is_abandoned:
+        finished = is_finished(record)
+        if record.is_abandoned or (record.header.reflex and not finished):  # a run cannot be taken up
             self.outbox.remove(name)
-        elif not replay(record)[0].winner:
+        elif not finished:
             self.outbox.names.remove(name)  # its marker stays
             self.unfinished = record
             text = self.outbox.read(name)
             whole = text[: text.rindex(b"}") + 1]
             self.text = bytearray(whole + b"\n")
-            self._drafts.append(_Draft(name, self.text, saved=len(whole)))
+            self._start(_Draft(name, self.text, saved=len(whole)))
 
     def _run(self) -> None:
         while True:
@@ -134,11 +149,11 @@ class DiskJournal(Journal):
                 draft.saved += len(fresh)
             if scored is False:
                 self._folder.unmark(draft.name)
-            if scored is not None:
+            if scored is not None and draft in self._drafts:
                 self._drafts.remove(draft)
             self._error = None
         except OSError as error:
             self._error = error
         if scored and not draft.offered:
             draft.offered = True
-            self.outbox.names.append(draft.name)
+            self.outbox.add(draft.name)

@@ -37,12 +37,15 @@ class JournalFolder:
         path = self.games / name
         if new := offset == 0:
             self._make()
-            (self.pending / name).touch()
+            self.mark(name)
         with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT, 0o644), "wb") as file:
             file.seek(offset)
             file.write(text)
             file.truncate()
         return [self.pending, self.games, path] if new else [path]
+
+    def mark(self, name: str) -> None:
+        (self.pending / name).touch()
 
     def unmark(self, name: str) -> None:
         (self.pending / name).unlink(missing_ok=True)

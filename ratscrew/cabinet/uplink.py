@@ -106,10 +106,23 @@ class Uplink:
             return None
         notices = scene.notices + scene.faults
         if scene.phase == "attract":
-            return Live(self._name, scene.seats, "attract", notices=notices)
+            return Live(self._name, scene.seats, "attract", notices=notices, naming=scene.naming)
         names = {seat: player_name(seat, player.name, player.bot) for seat, player in scene.players.items()}
         ready = tuple(seat for seat, player in scene.players.items() if player.ready)
-        return Live(self._name, scene.seats, scene.phase, names, self._match, ready, scene.view, notices)
+        people = tuple(player.name for player in scene.players.values() if player.name)
+        view = None if scene.solo else scene.view
+        return Live(
+            self._name,
+            scene.seats,
+            scene.phase,
+            names,
+            self._match,
+            ready,
+            view,
+            notices,
+            scene.naming,
+            people,
+        )
 
     def _post(self, route: str, body: bytes, content_type: str) -> bytes:
         url = urlsplit(self._dashboard.url)

@@ -81,6 +81,8 @@ def play(
         token=token or config.token,
     )
     deal = read_record(deal_path).header if deal_path else None
+    if deal and deal.reflex:
+        raise RatscrewError(f"{deal_path}:1: this is a Reflex run. Give --deal a game of two to four seats.")
     if deal and preset:
         deal = replace(deal, rules=config.presets[preset])
     kind = config.input or _usual_input(headless)

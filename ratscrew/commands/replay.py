@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections.abc import Sequence
 from operator import itemgetter
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from engine.record import Record
 from engine.referee import Referee
 from engine.seating import STAND_IN
 from ratscrew.files import read_record
-from ratscrew.table.events import Seated
+from ratscrew.table.events import Named, Seated
 from ratscrew.table.narration import narrate, narrate_counts
 
 
@@ -27,32 +28,37 @@ def replay(files: tuple[Path, ...], as_json: bool) -> None:
     failed = False
     for path in files:
         try:
-            record, referee, events = _judge(path)
+            record = read_record(path)
+            outcome, story = _run(record) if record.header.reflex else _game(record, path)
         except RatscrewError as error:
             click.echo(error, err=True)
             failed = True
             continue
         if record.warning:
             click.echo(record.warning, err=True)
-        if as_json:
-            click.echo(json.dumps(_outcome(referee, events)))
-        else:
-            click.echo("\n".join([f"{path}:", *_story(record, referee, events)]))
+        click.echo(json.dumps(outcome) if as_json else "\n".join([f"{path}:", *story]))
     sys.exit(int(failed))
 
 
-def _judge(path: Path) -> tuple[Record, Referee, list[Event]]:
-    record = read_record(path)
+def _game(record: Record, path: Path) -> tuple[dict[str, object], list[str]]:
     try:
-        return record, *engine_replay.replay(record)
+        referee, events = engine_replay.replay(record)
     except RatscrewError as error:
         raise RatscrewError(f"{path}:1: {error}") from None
+    return _outcome(referee, events), _story(record, referee, events)
+
+
+def _run(record: Record) -> tuple[dict[str, object], list[str]]:
+    run, events = engine_replay.replay_run(record)
+    outcome: dict[str, object] = {"score": run.score if run.is_finished else None, "slaps": _plain(run.slaps)}
+    return outcome, _timeline(record, events) + ([] if run.is_finished else ["The run was not finished."])
+
+
+def _plain(events: Sequence[Event]) -> list[dict[str, object]]:
+    return [{k: v for k, v in each.items() if k != "event"} for each in msgspec.to_builtins(events)]
 
 
 def _outcome(referee: Referee, events: list[Event]) -> dict[str, object]:
-    presses = msgspec.to_builtins([event for event in events if isinstance(event, Judged)])
-    for press in presses:
-        del press["event"]
     return {
         "hands": {seat: list(hand) for seat, hand in referee.hands.items()},
         "pile": referee.pile,
@@ -61,15 +67,20 @@ def _outcome(referee: Referee, events: list[Event]) -> dict[str, object]:
         "out": referee.out,
         "winner": referee.winner,
         "places": referee.places,
-        "presses": presses,
+        "presses": _plain([event for event in events if isinstance(event, Judged)]),
     }
 
 
-def _story(record: Record, referee: Referee, events: list[Event]) -> list[str]:
+def _timeline(record: Record, events: list[Event]) -> list[str]:
     told = [(event.t_us, narrate(event)) for event in events]
     told += [(mark.t_us, narrate(Seated(mark.left, STAND_IN))) for mark in record.marks if mark.left]
     told += [(mark.t_us, narrate(Seated(mark.joined, None))) for mark in record.marks if mark.joined]
-    lines = [f"{t_us / 1e6:12.6f}  {line}" for t_us, line in sorted(told, key=itemgetter(0)) if line]
+    told += [(mark.t_us, narrate(Named(mark.named, mark.name))) for mark in record.marks if mark.name]
+    return [f"{t_us / 1e6:12.6f}  {line}" for t_us, line in sorted(told, key=itemgetter(0)) if line]
+
+
+def _story(record: Record, referee: Referee, events: list[Event]) -> list[str]:
+    lines = _timeline(record, events)
     for race in referee.races:
         if race.is_in_doubt(record.doubts):
             lines.append(

@@ -6,6 +6,7 @@ from secrets import token_hex
 
 from engine.cards import DECK, clockwise, deal_out
 from engine.record import Header, Labels
+from engine.reflex import shuffle
 from engine.wiring import Source
 from ratscrew.table.house import Lineup
 
@@ -25,7 +26,15 @@ class Dealer:
             first = clockwise(self._last_first + 1, lineup.players)[0]
             hands = deal_out(self._random.sample(DECK, len(DECK)), lineup.players, first)
         self._last_first = first
-        labels = Labels(
+        return Header(hands, first, lineup.rules, self._labels(lineup, walk_up=not (stacked or lineup.match)))
+
+    def deal_run(self, lineup: Lineup) -> Header:
+        """Reflex, for the line-up's one player."""
+        [seat] = lineup.players
+        return Header({seat: shuffle(self._random)}, seat, labels=self._labels(lineup, True), reflex=True)
+
+    def _labels(self, lineup: Lineup, walk_up: bool) -> Labels:
+        return Labels(
             game=token_hex(8),
             started=datetime.now().astimezone().isoformat(timespec="seconds"),
             title=lineup.title,
@@ -34,6 +43,5 @@ class Dealer:
             names={seat: player.name for seat, player in lineup.players.items() if player.name},
             bots={seat: player.bot for seat, player in lineup.players.items() if player.bot},
             match=lineup.match,
-            walk_up=not (stacked or lineup.match),
+            walk_up=walk_up,
         )
-        return Header(hands, first, lineup.rules, labels)

@@ -39,6 +39,18 @@ class Booked(TableEvent, frozen=True, tag="book"):
     seat: int
 
 
+class Named(TableEvent, frozen=True, tag="name"):
+    seat: int
+    name: str
+
+
+class RecordBroken(TableEvent, frozen=True, tag="record"):
+    span: str
+    category: str
+    name: str
+    value: int
+
+
 class Paused(TableEvent, frozen=True, tag="pause"):
     reason: str
 

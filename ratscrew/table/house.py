@@ -16,6 +16,7 @@ class Lineup(Struct, frozen=True):
     title: str
     rules: Rules
     match: str = ""
+    wins: dict[int, int] = {}  # of each seat, in the games since the lobby
 
     @property
     def people(self) -> list[int]:
@@ -31,6 +32,9 @@ class Lineup(Struct, frozen=True):
             self, players=self.players | {clockwise(alone + 2, free)[0]: Player(bot=DEFAULT_LEVEL)}
         )
 
+    def with_player(self, seat: int, name: str) -> "Lineup":
+        return replace(self, players=self.players | {seat: Player(name)})
+
     def scene(self, phase: str, waiting: frozenset[int] = frozenset()) -> Scene:
         players = {seat: replace(p, ready=seat not in waiting) for seat, p in sorted(self.players.items())}
         return Scene(phase, (), players, self.title, self.rules)
@@ -41,6 +45,7 @@ class House(Struct, frozen=True):
     presets: Mapping[str, Rules]  # the first is on offer to begin with
     bots: dict[int, str] = {}  # seated in every new lobby
     bots_alone: bool = False  # they do not wait for a person, and play game after game
+    keeps_scores: bool = False  # it announces records, and asks for initials
 
     def lineup(self) -> Lineup:
         title, rules = next(iter(self.presets.items()))

@@ -17,4 +17,8 @@ class Journal:
         self.text += format_line(line)
 
     def end(self, scored: bool) -> None:
-        """Nothing more will be written. A game that is not scored is kept from the dashboard."""
+        """The game is over. One that is not scored is kept from the dashboard."""
+
+    def amend(self, text: bytearray, mark: Mark) -> None:
+        """Add a mark to what was `self.text` when a scored game ended."""
+        text += format_line(mark)

@@ -1,7 +1,8 @@
 """A game in words, for the terminal."""
 
 from engine.cards import Card
-from engine.events import Burned, Ended, Flipped, Judged, Taken, WentOut
+from engine.events import Burned, Ended, Flipped, Judged, RunEnded, Scored, Shown, Taken, WentOut
+from engine.high_scores import CATEGORIES, SPANS
 from engine.patterns import PATTERNS
 from engine.races import in_ms
 from engine.wording import counted
@@ -10,7 +11,9 @@ from ratscrew.table.events import (
     Booked,
     Dealt,
     Entered,
+    Named,
     Paused,
+    RecordBroken,
     Resumed,
     Seated,
     StreamEvent,
@@ -20,6 +23,7 @@ from ratscrew.table.events import (
 _PHASES = {
     "lobby": "Slap to join or leave, and flip to start.",
     "call": "A match is called. Each of its players: slap in.",
+    "reflex": "Reflex: slap each double and each sandwich, as fast as you can.",
     "result": "Flip for a rematch, or slap for the lobby.",
 }
 
@@ -48,6 +52,18 @@ def narrate(event: StreamEvent) -> str | None:
             places = ", ".join(map(str, event.places))
             how = " on time" if event.on_time else ", as no person is left in" if event.stopped else ""
             return f"Seat {event.winner} wins{how}. Seats by place: {places}."
+        case Shown():
+            return _name(event.card)
+        case Scored():
+            what = f"the {event.pattern} in {in_ms(event.reaction_us)}" if event.pattern else "wrongly"
+            return f"Seat {event.seat} slaps {what}: {event.points:+}, which makes {event.total}."
+        case RunEnded():
+            return f"Seat {event.seat} scores {event.score}."
+        case Named():
+            return f"Seat {event.seat} is {event.name!r}."
+        case RecordBroken():
+            category, span = CATEGORIES[event.category], SPANS[event.span].lower()
+            return f"A record! {category.title}, {span}: {event.name!r}, {category.words(event.value)}."
         case Dealt():
             return f"{narrate_counts(event.counts)} Seat {event.first} flips first."
         case Warned():

@@ -6,13 +6,12 @@ from msgspec.structs import replace
 
 from engine.bots import DEFAULT_LEVEL, LEVELS, Bots, Level
 from engine.events import NEVER, Event, Flipped, Press, Taken
+from engine.races import HINT_US
 from engine.record import Mark, Record
 from engine.replay import replay
 from engine.seating import last_seating
 from engine.view import View
 from ratscrew.table.journal import Journal
-
-HINT_US = 3_000_000  # before a race that nobody has taken is shown
 
 
 class Play:
@@ -25,6 +24,7 @@ class Play:
         self._bots = Bots(levels, record.header.first, record.header.rules, random)
         self._bots.resume(past, self.referee.now_us)
         self._journal = journal
+        self._written_us = record.end_us
         self._pile = self.referee.pile.copy()  # unlike the referee's, it is still there when the game ends
 
     @property
@@ -47,19 +47,23 @@ class Play:
     def view(self) -> View:
         return replace(self.referee.view(), pile=tuple(self._pile))
 
+    def whole_record(self) -> Record:
+        """`record`, ending where the journal does."""
+        return replace(self.record, marks=(*self.record.marks, Mark(self._written_us)))
+
     def judge(self, t_us: int, presses: list[Press]) -> list[Event]:
         """Judge people's presses of this instant, with the bots'. With none, let time pass."""
         if self._bots.due_us == t_us:
             presses = presses + self._bots.press()
         for press in presses:
-            self._journal.write(press)
+            self._write(press)
         if not presses and self.referee.timer_us <= t_us:
-            self._journal.write(Mark(t_us))
+            self._write(Mark(t_us))
         return self._see(self.referee.judge(presses) if presses else self.referee.advance(t_us))
 
     def mark(self, mark: Mark) -> list[Event]:
         """Write a mark in the journal, and act on it."""
-        self._journal.write(mark)
+        self._write(mark)
         self.record = replace(self.record, marks=(*self.record.marks, mark))
         self.seating.follow(mark)
         if mark.left:
@@ -70,6 +74,10 @@ class Play:
         if mark.joined:
             self._bots.give_up(mark.joined)
         return self._see(self.referee.stop()) if mark.stopped else []
+
+    def _write(self, line: Press | Mark) -> None:
+        self._journal.write(line)
+        self._written_us = line.t_us
 
     def _see(self, events: list[Event]) -> list[Event]:
         self._bots.watch(events)

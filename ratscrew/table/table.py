@@ -10,14 +10,16 @@ from random import Random
 
 from msgspec.structs import replace
 
+from engine.messages import Naming
 from engine.record import Header, Record
 from engine.wiring import Edge, Lamps, Source
 from hardware.scene import Scene
+from ratscrew.table.context import Context
 from ratscrew.table.dealer import Dealer
 from ratscrew.table.events import Entered, Notice, StreamEvent
 from ratscrew.table.house import House, Lineup
 from ratscrew.table.journal import Journal
-from ratscrew.table.modes.mode import Context, Handover
+from ratscrew.table.modes.mode import Handover
 from ratscrew.table.modes.transitions import FIRST, MODES
 from ratscrew.table.presses import Presses
 
@@ -64,6 +66,7 @@ class Table:
         complete_us = self._presses.complete_us
         self.context.alerts.watch(delivery, clean)
         self.mode.watch(delivery)
+        self._hear_dashboard()
 
         if not delivery.fault:  # a fault ends before the presses that come with it, and begins after them
             self._set_fault(None, clean[0].t_us - 1 if clean else complete_us)
@@ -81,15 +84,25 @@ class Table:
         return events
 
     def scene(self) -> Scene:
-        scene, orders = self.mode.scene(), self.context.orders
+        scene, orders, registrar = self.mode.scene(), self.context.orders, self.context.registrar
         return replace(
             scene,
             seats=tuple(sorted({*self._house.seats, *scene.players})),
             notices=tuple(notice for notice in self._button_notices() if notice != scene.caption),
             faults=tuple(self.faults),
             answers=self.context.answers,
+            naming=Naming(
+                tuple(self.mode.offers().values()), registrar.replies, registrar.seats(self._judged_us)
+            ),
             guest_url=orders.guest_url if orders else "",
+            phones=bool(orders and orders.phones),
         )
+
+    def _hear_dashboard(self) -> None:
+        orders = self.context.orders
+        self.context.scorekeeper.hear(self._judged_us, orders.high_scores if orders else None)
+        if orders and orders.hidden_names:
+            self.mode.hide(orders.hidden_names)
 
     def _press(self, t_us: int, edges: list[Edge]) -> None:
         if t_us > self._judged_us:  # else it came before the table was ready

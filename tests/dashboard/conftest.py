@@ -51,11 +51,14 @@ class Bar:
         assert self.do("sign-up", name=list(names)).status_code == 303
         assert self.do("plan", start="", **PLAN | plan).status_code == 303
 
-    def ask(self, table="Bar", seats=(1, 2, 3, 4), phase="attract", **live):
+    def ask(self, *args, **live):
+        return self.orders(*args, **live).match
+
+    def orders(self, table="Bar", seats=(1, 2, 3, 4), phase="attract", **live):
         body = msgspec.json.encode(Live(table, seats, phase, **live))
         return msgspec.json.decode(
             self.guest.post(LIVE_ROUTE, data=body, headers=self.bearer).data, type=Orders
-        ).match
+        )
 
     def send(self, record):
         return self.guest.post(GAMES_ROUTE, data=record, headers=self.bearer)
@@ -68,6 +71,14 @@ class Bar:
     @property
     def scores(self):
         return self.guest.get("/api/scores").json
+
+    @property
+    def records(self):
+        return self.guest.get("/api/records").json
+
+    def dump(self):
+        with closing(database.connect(self.data)) as db:
+            return list(db.iterdump())
 
     @property
     def night(self):

@@ -4,13 +4,15 @@ import msgspec
 import segno
 from flask import Blueprint, abort, render_template
 
-from dashboard.store import games, nights, players, ratings
+from dashboard.store import games, high_scores, history, naming, nights, players, ratings
 from dashboard.tournament import draws, estimate, progress
 from dashboard.tournament.night import Night
 from dashboard.tournament.standings import standings
+from dashboard.web import game_charts, player_charts
 from dashboard.web.snapshots import snapshot
 from dashboard.web.state import app_state
-from engine.replay import replay
+from engine.high_scores import CATEGORIES, HighScore
+from engine.replay import replay, replay_run
 
 PAGE = 30
 TOP = 100
@@ -33,23 +35,37 @@ def about(night: Night) -> dict[str, object]:
     }
 
 
+def _this_evening(most_games: int) -> dict[str, object]:
+    db, records = app_state().db, app_state().house_records()
+    first = records.tonight or records.scores.games + 1
+    return {
+        **about(nights.tonight(db)),
+        "records": records,
+        "count": records.scores.games + 1 - first,
+        "games": games.latest(db, most_games, first=first),
+        "phones": naming.read(db).phones,
+    }
+
+
 @routes.get("/")
 @snapshot(live=True)
 def tonight() -> str:
-    db = app_state().db
-    return render_template("tonight.html", **about(nights.tonight(db)), games=games.latest(db, 5))
+    return render_template("tonight.html", **_this_evening(8))
 
 
 @routes.get("/tv")
 @snapshot(live=True)
 def tv() -> str:
-    db, url = app_state().db, app_state().guest_url
-    night = nights.tonight(db)
+    url = app_state().guest_url
     code = segno.make_qr(url).svg_inline(omitsize=True, light="#fff", border=2) if url else ""
-    rated = [] if night.started else ratings.leaderboard(db, 12)
-    return render_template(
-        "tv.html", **about(night), games=games.latest(db, 4), rated=rated, url=url, code=code
-    )
+    rated = ratings.leaderboard(app_state().db, 12)
+    return render_template("tv.html", **_this_evening(3), rated=rated, url=url, code=code)
+
+
+@routes.get("/records")
+@snapshot()
+def records() -> str:
+    return render_template("records.html", records=app_state().house_records())
 
 
 @routes.get("/nights/<int:number>")
@@ -66,7 +82,7 @@ def leaderboard() -> str:
         "leaderboard.html",
         season=ratings.season(db)[0],
         rated=ratings.leaderboard(db, TOP),
-        walk_ups=ratings.walk_ups(db),
+        records=app_state().house_records(),
         count=games.count(db),
         games=games.latest(db, 5),
     )
@@ -84,22 +100,58 @@ def game_list(last: int | None = None) -> str:
 def game(number: int) -> str:
     found = games.get(app_state().db, number) or abort(404)
     record = games.record_of(app_state().db, number)
-    races = replay(record)[0].races if record else []
-    names = {finisher.seat: finisher.name for finisher in found.finishers}
-    return render_template("game.html", game=found, record=record, races=races, names=names)
+    if not record:
+        return render_template("game.html", game=found)
+    if record.header.reflex:
+        run, _ = replay_run(record)
+        return render_template(
+            "run.html", game=found, record=record, run=run, chart=game_charts.run_chart(run)
+        )
+    referee, events = replay(record)
+    return render_template(
+        "game.html",
+        game=found,
+        record=record,
+        races=referee.races,
+        names={finisher.seat: finisher.name for finisher in found.finishers},
+        holdings=game_charts.holdings(record, events, referee.view().counts),
+    )
 
 
 @routes.get("/players/<int:number>")
 @snapshot()
 def player(number: int) -> str:
     db = app_state().db
+    name, recent = players.name_of(db, number) or abort(404), history.appearances(db, number)
     return render_template(
         "player.html",
-        name=players.name_of(db, number) or abort(404),
+        name=name,
         rated=ratings.of_player(db, number),
-        stats=players.slap_stats(db, number),
+        bests=high_scores.of_player(db, number),
+        recent=recent,
+        spread=player_charts.spread(
+            [us for game in recent for us in game.slaps_us], history.house_slaps_us(db)
+        ),
+        slap_progress=player_charts.slap_progress(recent),
+        reflex_progress=player_charts.reflex_progress(recent),
+        rivals=history.rivals(db, number),
         games=games.latest_of(db, number, 10),
     )
+
+
+@routes.get("/api/records")
+@snapshot(kind="application/json")
+def records_for_programs() -> str:
+    spans = {
+        span: {category: list(map(_offered, ladder)) for category, ladder in ladders.items()}
+        for span, ladders in app_state().house_records().scores.ladders.items()
+    }
+    return msgspec.json.encode({**spans["all_time"], "tonight": spans["tonight"]}).decode()
+
+
+def _offered(score: HighScore) -> dict[str, object]:
+    unit = CATEGORIES[score.category].unit
+    return {"name": score.holder, unit: score.value, "player": score.player, "game": score.game}
 
 
 @routes.get("/api/scores")

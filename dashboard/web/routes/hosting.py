@@ -9,7 +9,7 @@ from werkzeug import Response
 
 from dashboard import signup
 from dashboard.names import parse_name, tidy
-from dashboard.store import games, nights, players
+from dashboard.store import evenings, games, nights, players
 from dashboard.store.database import writing
 from dashboard.tournament import calls, corrections, entrants
 from dashboard.tournament.night import FORMATS, MAX_PLAYERS, Group, Night, Plan, Result
@@ -52,7 +52,7 @@ def preview() -> str:
 @routes.post("/sign-up")
 def sign_up() -> Response:
     with writing(app_state().db):
-        nights.sign_up(app_state().db, map(parse_name, request.form.getlist("name")))
+        nights.sign_up(app_state().db, list(map(parse_name, request.form.getlist("name"))))
     return redirect(url_for(".tonight"), 303)
 
 
@@ -131,6 +131,7 @@ def correct(number: int) -> Response | str:
         if told and "confirmed" not in request.form:
             return render_template("confirm.html", told=told)
         if action == "enter" and not group.result:
+            evenings.note_play(db, app_state().now)
             games.store_by_hand(db, len(group.players), datetime.now().astimezone().isoformat("T", "seconds"))
         nights.save(db, after)
     return redirect(url_for(".tonight"), 303)

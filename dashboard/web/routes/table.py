@@ -4,7 +4,8 @@ import msgspec
 from flask import Blueprint, Response, request
 from msgspec.structs import replace
 
-from dashboard.store import games, nights, players
+from dashboard.judging import judge
+from dashboard.store import evenings, games, naming, nights, players
 from dashboard.store.database import writing
 from dashboard.tournament import calls
 from dashboard.tournament.night import Group, Night
@@ -34,18 +35,31 @@ def live() -> Response:
             night = calls.attend(nights.tonight(db), heard, nights.new_call(night))
             nights.save(db, night)
     group = calls.called_at(night, heard.table)
-    orders = Orders(_match(night, group) if group else None, app_state().guest_url)
+    switches, offers = naming.read(db), app_state().offers.exchange(heard)
+    orders = Orders(
+        _match(night, group) if group else None,
+        app_state().guest_url,
+        tuple(offer for offer in offers if switches.phones and not players.is_hidden(db, offer.name)),
+        tuple(name for name in heard.people if players.is_hidden(db, name)),
+        switches.phones,
+        switches.initials,
+        app_state().house_records().scores,
+    )
     return Response(msgspec.json.encode(orders), mimetype="application/json")
 
 
 @routes.post(GAMES_ROUTE)
 def finished_game() -> dict[str, int]:
     request.max_content_length = games.MAX_RECORD_BYTES
-    played = games.judge(parse_record(request.get_data(), "record"))
+    played = judge(parse_record(request.get_data(), "record"))
     db = app_state().db
     with writing(db):
         game = games.find(db, played.uid)
-        if game is None:
+        if game is not None:
+            games.add_names(db, game, played)
+        else:
+            if played.has_people:
+                evenings.note_play(db, app_state().now)
             game = games.store(db, played)
             nights.claim(db, game, played, app_state().tables.since_call_s(played.labels.match))
     return {"game": game}

@@ -1,12 +1,16 @@
 // Keeps a page fresh by polling it. Everything but the freshness works without this script.
 const shown = new Map([...document.querySelectorAll("[data-live]")].map((part) => [part.id, part.innerHTML]));
 let etag = "";
+let slowMs = 0; // how far the dashboard's clock is behind the reader's
+const onTheClock = (ms) => new Date(ms).toLocaleTimeString([], { hour: "numeric", minute: "2-digit" });
 
-// The finish is told by the reader's clock, because the table's may be wrong.
+// Tonight's times are told by the reader's clock, because the table's may be wrong.
 function tellTimes() {
   for (const span of document.querySelectorAll("[data-ends]")) {
-    const end = new Date(Date.now() + 1000 * span.dataset.ends);
-    span.textContent = `, until ${end.toLocaleTimeString([], { hour: "numeric", minute: "2-digit" })}`;
+    span.textContent = `, until ${onTheClock(Date.now() + 1000 * span.dataset.ends)}`;
+  }
+  for (const time of document.querySelectorAll("[data-tonight]")) {
+    time.textContent = onTheClock(Date.parse(time.dateTime) + slowMs);
   }
   const sheets = document.querySelectorAll(".sheet");
   const turn = Math.floor(performance.now() / 10000) % sheets.length;
@@ -20,6 +24,8 @@ async function refresh() {
     signal: AbortSignal.timeout?.(5000),
   });
   if (answer.redirected) location.reload();
+  const gapMs = Date.now() - Date.parse(answer.headers.get("Date"));
+  if (Math.abs(gapMs - slowMs) > 60000) slowMs = gapMs;
   if (answer.status !== 200) return;
   const page = new DOMParser().parseFromString(await answer.text(), "text/html");
   etag = answer.headers.get("ETag") ?? "";
@@ -51,6 +57,11 @@ document.addEventListener("submit", (event) => {
     event.preventDefault();
   } else if (form.dataset.ask && !confirm(form.dataset.ask)) event.preventDefault();
 });
+// A guest's name stays on their own phone, so that next time they only tap a seat.
+for (const input of document.querySelectorAll("[data-remember]")) {
+  input.value ||= localStorage.getItem("name") ?? "";
+  input.form.addEventListener("submit", () => localStorage.setItem("name", input.value));
+}
 document.querySelector("[data-back]")?.addEventListener("click", (event) => {
   if (history.length < 2) return;
   event.preventDefault();

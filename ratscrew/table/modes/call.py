@@ -3,8 +3,9 @@
 from engine.wiring import SERVICE, Edge, Lamp
 from engine.wording import MATCH_IS_NEXT
 from hardware.scene import Player, Scene
+from ratscrew.table.context import Context
 from ratscrew.table.house import Lineup
-from ratscrew.table.modes.mode import Context, Handover, Mode
+from ratscrew.table.modes.mode import Handover, Mode
 
 
 class CallMode(Mode):

@@ -5,24 +5,30 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from engine.events import NEVER, Event, Judged, Press
+from engine.messages import Offer
 from engine.races import Doubt, closest_race, fastest_slap
 from engine.record import Mark, Record
-from engine.seating import timed_slaps
+from engine.seating import mostly_bots, record_slaps
 from engine.view import View
 from engine.wiring import SERVICE, Button, Delivery, Edge, Lamp
 from hardware.scene import DEAL_IN_US, Player, Scene
 from ratscrew.table.answers import WAIT, why_ignored
 from ratscrew.table.attendance import LEAVE_US
+from ratscrew.table.context import Context
 from ratscrew.table.events import Abandoned, Dealt, Paused, Resumed, StreamEvent
 from ratscrew.table.game_clock import GameClock, Pause
+from ratscrew.table.honours import Outcome
 from ratscrew.table.house import Lineup
 from ratscrew.table.lamps import blinking_lamps, next_blink_us, steady_lamps, with_blinking
-from ratscrew.table.modes.mode import Context, Handover, Mode
+from ratscrew.table.modes.mode import Handover, Mode
 from ratscrew.table.play import Play
 from ratscrew.table.walk_up import WalkUp
 
 IDLE_US = 300_000_000
 SERVICE_HOLD_US = 2_000_000
+ACCEPT_HOLD_US = (
+    1_000_000  # of flip. Any shorter press belongs to the game, and must not accept a stranger's offer.
+)
 
 
 class GameMode(Mode):
@@ -41,6 +47,8 @@ class GameMode(Mode):
         self._patience_us = NEVER  # when bots stand in for them
         self._lost_until_us = 0  # the end of the latest span in which edges were lost
         self._blinking: frozenset[Lamp] = frozenset()
+        self._accepting_us: dict[Offer, int] = {}  # when the flip buttons that are down will count as held
+        self.lineup = self._lineup()
         self._announce([Dealt(labels.game, header.first, play.view().counts, dict(self._seating.bots))])
         if context.fault:
             self._pause(t_us, Pause.FAULT)
@@ -51,6 +59,7 @@ class GameMode(Mode):
         self._follow([])
 
     def press(self, t_us: int, edges: list[Edge]) -> None:
+        self._watch_holds(t_us, edges)
         pressed = [edge for edge in edges if edge.down and edge.button != SERVICE]
         if pressed and self._clock.pauses:
             self._press_in_pause(t_us, {edge.button.seat for edge in pressed})
@@ -68,6 +77,10 @@ class GameMode(Mode):
             self._abandon("Nobody pressed a button for five minutes.")
         elif t_us >= self._patience_us:
             self._end_restart(t_us)
+        elif held := [offer for offer, due_us in self._accepting_us.items() if t_us >= due_us]:
+            del self._accepting_us[held[0]]
+            if held[0] in self.offers().values():
+                self._accept(held[0], signs=True)
         else:
             self._judge(t_us, [])
         self._plan()
@@ -115,29 +128,56 @@ class GameMode(Mode):
             return frozenset(Lamp(seat, "turn") for seat in self._waiting)
         return with_blinking(steady_lamps(self._referee.view()), self._blinking, self._referee.now_us)
 
+    def offers(self) -> dict[int, Offer]:
+        seating = self._seating
+        offers = {} if self.match else self.context.offers
+        return {
+            seat: o for seat, o in offers.items() if seat in seating.people and not seating.names.get(seat)
+        }
+
+    def rename(self, seat: int, name: str) -> None:
+        self._play.mark(Mark(self._referee.now_us, named=seat, name=name))
+        self.lineup = self._lineup()
+
     def handover(self) -> Handover:
         lineup, races = self._lineup(), self._referee.races
         if self._walk_up:
             lineup = replace(lineup, players=self._walk_up.next_players(lineup.players, self.context.house))
-        fastest = fastest_slap(timed_slaps(self._play.record, races))
-        return Handover(lineup, replace(self.scene(), fastest=fastest, closest=closest_race(races)))
+        record = self._play.whole_record()
+        slaps = record_slaps(record, races)
+        outcome = Outcome(
+            replace(self.scene(), fastest=fastest_slap(slaps.values()), closest=closest_race(races)),
+            record.end_us,
+            tuple(sorted(record.header.hands.keys() - mostly_bots(record))),
+            {seat: slap.reaction_us for seat, slap in slaps.items()},
+            self._walk_up is not None,
+        )
+        return Handover(lineup, outcome)
 
     def _deal(self, handover: Handover) -> Record:
         lineup = handover.lineup.with_opponent(self.context.house.seats)
         header = self.context.dealer.deal(lineup, handover.stacked)
         self.context.journal.begin(header)
+        self.context.registrar.keep_only(handover.staying)
         return Record(header)
 
     def _lineup(self) -> Lineup:
         """As it is now."""
         header, seating = self._play.record.header, self._seating
         players = {
-            seat: Player(header.labels.names.get(seat, ""), seating.bots.get(seat), away=seat in seating.away)
+            seat: Player(seating.names.get(seat, ""), seating.bots.get(seat), away=seat in seating.away)
             for seat in header.hands
         }
-        return Lineup(players, header.labels.title, header.rules, self.match)
+        return Lineup(players, header.labels.title, header.rules, self.match, self.lineup.wins)
 
     # Presses
+
+    def _watch_holds(self, t_us: int, edges: list[Edge]) -> None:
+        for edge in (edge for edge in edges if edge.button.kind == "flip"):
+            seat = edge.button.seat
+            self._accepting_us = {offer: us for offer, us in self._accepting_us.items() if offer.seat != seat}
+            if edge.down and (offer := self.offers().get(seat)):
+                self._accepting_us[offer] = t_us + ACCEPT_HOLD_US
 
     def _press_in_play(self, t_us: int, edges: list[Edge]) -> None:
         game_us, seating, presses = self._clock.game_us(t_us), self._seating, []
@@ -262,8 +302,7 @@ class GameMode(Mode):
             self._end("finished", scored=True)
 
     def _end(self, ending: str, scored: bool) -> None:
-        self.context.journal.end(scored)
-        self.context.games_ended += 1
+        self.context.end_game(scored)
         self.ending = ending
 
     def _announce(self, events: Iterable[StreamEvent]) -> None:
@@ -274,7 +313,7 @@ class GameMode(Mode):
         return NEVER if set(self._clock.pauses) - {Pause.RESTART} else self._alive_us + IDLE_US
 
     def _plan(self) -> None:
-        self.due_us = min(self._service_us, self._patience_us, self._idle_us())
+        self.due_us = min(self._service_us, self._patience_us, self._idle_us(), *self._accepting_us.values())
         if not self._clock.pauses:
             blink_us = next_blink_us(self._blinking, self._referee.now_us)
             game_us = min(self._play.due_us, blink_us, self._walk_up.due_us if self._walk_up else NEVER)

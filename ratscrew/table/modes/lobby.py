@@ -1,14 +1,17 @@
 """The lobby. Slap joins and leaves. Flip adds a bot at an empty seat; a player taps it to start, or holds it
-for the next preset."""
+for the next preset. Reflex is the last of those."""
 
 from msgspec.structs import replace
 
 from engine.bots import LEVELS
 from engine.events import NEVER
+from engine.messages import Offer
+from engine.reflex import REFLEX, RULES
 from engine.wiring import SERVICE, Edge, Lamp
 from hardware.scene import Player, Scene
+from ratscrew.table.context import Context
 from ratscrew.table.house import Lineup
-from ratscrew.table.modes.mode import Context, Handover, Mode
+from ratscrew.table.modes.mode import Handover, Mode
 
 HOLD_US = 700_000
 IDLE_US = 60_000_000
@@ -18,25 +21,29 @@ ARRIVAL_US = 2_000_000
 class LobbyMode(Mode):
     def __init__(self, context: Context, t_us: int, handover: Handover) -> None:
         super().__init__(context, t_us, handover)
-        self._presets = presets = context.house.presets
+        self._presets = presets = {**context.house.presets, REFLEX: RULES}
         title = self.lineup.title if self.lineup.title in presets else next(iter(presets))
         self.lineup = Lineup(dict(self.lineup.players), title, presets[title])
         self._idle_us = self.due_us = t_us + IDLE_US
-        # Friends who all slap for the lobby do not mean to leave it.
-        self._arriving, self._arrived_us = set(handover.arriving), t_us + ARRIVAL_US
+        # Friends who all slap for the lobby do not mean to leave it, nor does a second tap on an offer.
+        self._arriving_us = dict.fromkeys(handover.arriving, t_us + ARRIVAL_US)
         self._holds_us: dict[int, int] = {}  # when each player's flip button, now down, will count as held
+        self._starter = 0
 
     def press(self, t_us: int, edges: list[Edge]) -> None:
         for edge in edges:
             seat = edge.button.seat
-            if not edge.down:
+            if self._replies(t_us, edge):
+                if edge.button.kind == "slap":
+                    self._arriving_us[seat] = t_us + ARRIVAL_US
+            elif not edge.down:
                 if edge.button.kind == "flip" and seat in self._holds_us:
-                    self.ending = "start"
+                    self.ending, self._starter = "solo" if self.lineup.title == REFLEX else "start", seat
                     return
             elif edge.button == SERVICE:
                 self.ending = "service"
-            elif edge.button.kind == "slap" and seat in self._arriving and t_us < self._arrived_us:
-                self._arriving.remove(seat)
+            elif edge.button.kind == "slap" and t_us < self._arriving_us.get(seat, 0):
+                del self._arriving_us[seat]
             elif edge.button.kind == "slap":
                 self._join_or_leave(seat)
             elif seat in self.lineup.people:
@@ -65,6 +72,12 @@ class LobbyMode(Mode):
 
     def lamps(self) -> frozenset[Lamp]:
         return frozenset(Lamp(seat, "turn") for seat in self.lineup.people)
+
+    def offers(self) -> dict[int, Offer]:
+        return self.context.offers
+
+    def handover(self) -> Handover:
+        return Handover(self.lineup, starter=self._starter)
 
     def _plan(self) -> None:
         self.due_us = min(self._idle_us, min(self._holds_us.values(), default=NEVER))

@@ -1,64 +1,26 @@
-"""What every mode does, what the table lends it, and what it hands to the next."""
-
-from dataclasses import dataclass, field
-from random import Random
+"""What every mode does, and what it hands to the next."""
 
 from msgspec import Struct
 
 from engine.events import NEVER
-from engine.messages import Match, Orders
+from engine.messages import Offer
 from engine.record import Header, Record
 from engine.wiring import Delivery, Edge, Lamp
-from hardware.scene import Answer, Scene
-from ratscrew.table.alerts import Alerts
-from ratscrew.table.dealer import Dealer
-from ratscrew.table.events import StreamEvent
-from ratscrew.table.house import House, Lineup
-from ratscrew.table.journal import Journal
-
-ANSWER_US = 1_500_000
-
-
-@dataclass
-class Context:
-    """What outlasts a mode."""
-
-    house: House
-    dealer: Dealer
-    journal: Journal
-    random: Random
-    bounces: bool  # the buttons' edges are raw
-    alerts: Alerts = field(default_factory=Alerts)
-    events: list[StreamEvent] = field(default_factory=list)  # to be announced after this step
-    orders: Orders | None = None  # the dashboard's latest
-    fault: str | None = None  # why the buttons cannot be read
-    played_match: str = ""  # the last one, which the dashboard may not have heard of yet
-    games_ended: int = 0
-    answers: dict[int, Answer] = field(default_factory=dict)  # by seat
-
-    @property
-    def match(self) -> Match | None:
-        """The match that this table is to call or play."""
-        match = self.orders.match if self.orders else None
-        return match if match and match.id != self.played_match else None
-
-    def answer(self, t_us: int, seat: int, words: str) -> None:
-        """Tell a seat why its press did what it did. Empty words take an earlier answer away."""
-        self.answers = {other: answer for other, answer in self.answers.items() if other != seat}
-        if words:
-            self.answers[seat] = Answer(words, t_us + ANSWER_US)
-
-    def withdraw(self, words: str) -> None:
-        """Take away an answer that is no longer true."""
-        self.answers = {seat: answer for seat, answer in self.answers.items() if answer.words != words}
+from hardware.scene import Scene
+from ratscrew.table.context import Context
+from ratscrew.table.events import Named
+from ratscrew.table.honours import Outcome
+from ratscrew.table.house import Lineup
 
 
 class Handover(Struct, frozen=True):
     lineup: Lineup
-    scene: Scene | None = None  # the end of a game
+    outcome: Outcome | None = None
     stacked: Header | None = None  # cards to deal instead of a shuffle
     interrupted: Record | None = None  # a game to take up instead of a new one
     arriving: frozenset[int] = frozenset()  # in the line-up, though their slap to say so may still come
+    starter: int = 0  # the seat that asked for the next game
+    staying: frozenset[int] = frozenset()  # the seats that may still sign their earlier games after it
 
 
 class Mode:
@@ -71,7 +33,6 @@ class Mode:
     def __init__(self, context: Context, t_us: int, handover: Handover) -> None:
         self.context = context
         self.lineup = handover.lineup
-        self._last_game = handover.scene
 
     def press(self, t_us: int, edges: list[Edge]) -> None:
         """Take all the clean edges of one instant."""
@@ -100,5 +61,37 @@ class Mode:
     def lamps(self) -> frozenset[Lamp]:
         return frozenset()
 
+    def offers(self) -> dict[int, Offer]:
+        """The offers of a name that can be accepted now, by seat."""
+        return {}
+
+    def rename(self, seat: int, name: str) -> None:
+        """The person in this seat has this name from now on, or none."""
+        self.lineup = self.lineup.with_player(seat, name)
+
+    def hide(self, names: tuple[str, ...]) -> None:
+        for seat, player in self.lineup.players.items():
+            if player.name in names:
+                self.rename(seat, "")
+
     def handover(self) -> Handover:
-        return Handover(self.lineup, self._last_game)
+        return Handover(self.lineup)
+
+    def _replies(self, t_us: int, edge: Edge) -> bool:
+        """Between games, slap accepts a seat's offer and flip refuses it. Such a press does nothing else."""
+        offer = self.offers().get(edge.button.seat) if edge.down else None
+        if offer and edge.button.kind == "slap":
+            self._accept(offer, signs=offer.played and offer.seat in self.context.registrar.seats(t_us))
+        elif offer:
+            self.context.registrar.reply(offer, False)
+        return offer is not None
+
+    def _accept(self, offer: Offer, signs: bool) -> None:
+        self.context.registrar.reply(offer, True)
+        self._name(offer.seat, offer.name, signs)
+
+    def _name(self, seat: int, name: str, signs: bool) -> None:
+        if signs:
+            self.context.registrar.sign(seat, name)
+        self.rename(seat, name)
+        self.context.events.append(Named(seat, name))

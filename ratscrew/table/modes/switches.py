@@ -3,7 +3,8 @@
 from engine.wiring import SERVICE, Button, Delivery, Edge, Lamp
 from hardware.scene import Scene
 from hardware.switch_test import SwitchTest
-from ratscrew.table.modes.mode import Context, Handover, Mode
+from ratscrew.table.context import Context
+from ratscrew.table.modes.mode import Handover, Mode
 
 IDLE_US = 120_000_000
 

@@ -9,18 +9,30 @@ from ratscrew.table.modes.call import CallMode
 from ratscrew.table.modes.game import GameMode
 from ratscrew.table.modes.lobby import LobbyMode
 from ratscrew.table.modes.mode import Mode
+from ratscrew.table.modes.reflex import ReflexMode
 from ratscrew.table.modes.result import ResultMode
 from ratscrew.table.modes.switches import SwitchesMode
 
 FIRST = "attract"
 MODES: dict[str, tuple[type[Mode], dict[str, str]]] = {
     "attract": (AttractMode, {"press": "lobby", "bots": "game", "match": "call", "service": "switches"}),
-    "lobby": (LobbyMode, {"start": "game", "idle": "attract", "match": "call", "service": "switches"}),
+    "lobby": (
+        LobbyMode,
+        {"start": "game", "solo": "reflex", "idle": "attract", "match": "call", "service": "switches"},
+    ),
     "call": (CallMode, {"start": "game", "withdrawn": "attract", "service": "switches"}),
     "game": (GameMode, {"finished": "result", "abandoned": "attract", "joined": "game"}),
+    "reflex": (ReflexMode, {"finished": "result", "abandoned": "attract"}),
     "result": (
         ResultMode,
-        {"rematch": "game", "press": "lobby", "idle": "attract", "match": "call", "service": "switches"},
+        {
+            "rematch": "game",
+            "solo": "reflex",
+            "press": "lobby",
+            "idle": "attract",
+            "match": "call",
+            "service": "switches",
+        },
     ),
     "switches": (SwitchesMode, {"idle": "attract", "service": "attract"}),
 }

@@ -1,17 +1,48 @@
 """Who is let in, and how often the PIN may be tried."""
 
+import re
+
 import pytest
 
 from dashboard.store import keys
-from dashboard.web.access import Tries
+from dashboard.web.tries import Tries
 from engine.messages import GAMES_ROUTE
-from tests.dashboard.conftest import typed_game
+from tests.dashboard.conftest import form_token, typed_game
 
 
 def phone(bar, number):
     client = bar.app.test_client()
     client.environ_base["REMOTE_ADDR"] = f"127.0.1.{number}"
     return client
+
+
+def test_a_guest_can_make_an_offer_and_change_nothing_else(bar):
+    """Every route is sent every field that any form has, and the whole database is compared."""
+    bar.send(typed_game(names={1: "Ann", 2: "Bo"}))
+    bar.start(["Ann", "Bo", "Cy", "Di"])
+    bar.ask("Door", seats=(1,))
+    token = form_token(bar.guest, "/operator/sign-in")
+    fields = {
+        "csrf_token": token,
+        "name": "Eve",
+        "seat": "1 Door",
+        "player": 1,
+        "hide": "Ann",
+        "off": "phones",
+    }
+    before, statuses = bar.dump(), {}
+    for rule in bar.app.url_map.iter_rules():
+        path = re.sub("<.*?>", "1", rule.rule)
+        for method in rule.methods - {"GET", "HEAD", "OPTIONS"}:
+            statuses[path] = bar.guest.open(path, method=method, data=fields).status_code
+            assert bar.operator.open(path, method=method).status_code in (400, 401), path
+        if "GET" in rule.methods:
+            closed = path.startswith("/operator") and "sign-in" not in path
+            assert (bar.guest.get(path).location == "/operator/sign-in") == closed, path
+    assert len(statuses) >= 21
+    assert {path: status for path, status in statuses.items() if status not in (401, 403)} == {"/offers": 303}
+    assert [offer.name for offer in bar.orders("Door", seats=(1,)).offers] == ["Eve"]
+    assert bar.dump() == before
 
 
 def test_after_thirty_tries_in_a_minute_nobody_signs_in_until_the_next(bar):
@@ -24,14 +55,14 @@ def test_after_thirty_tries_in_a_minute_nobody_signs_in_until_the_next(bar):
 
 
 def test_each_address_has_five_tries_of_its_own():
-    tries = Tries()
+    tries = Tries(5, 30)
     for number in (2, 1, 3):
         assert [tries.allow(f"127.0.1.{number}", 0) for _ in range(6)] == [True] * 5 + [False]
 
 
 @pytest.mark.parametrize(("now_s", "allowed"), [(59.9, 0), (60.0, 1), (75.5, 2), (1000.0, 5)])
 def test_each_try_comes_back_a_minute_later_and_a_refused_one_costs_nothing(now_s, allowed):
-    tries = Tries()
+    tries = Tries(5, 30)
     for tried_s in (0, 10, 20, 30, 40, 50, 55):
         tries.allow("127.0.0.1", tried_s)
     assert sum(tries.allow("127.0.0.1", now_s) for _ in range(9)) == allowed

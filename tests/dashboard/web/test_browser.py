@@ -58,7 +58,7 @@ def test_a_finished_game_appears_on_the_leaderboard(tmp_path, page):
         expect(page.locator("#banner")).to_contain_text("0 games")
         table = Table(tmp_path, port)
         table.play(Match("", "", {1: "", 3: ""}, CLASSIC))
-        expect(page.locator("#seats")).to_contain_text("1 of 1")
+        expect(page.locator("#games")).to_contain_text("beat")
         table.play(Match("", "", {1: "Ann", 3: "Bo"}, CLASSIC))
         expect(page.locator("#rated")).to_contain_text("Ann")
 

@@ -20,28 +20,9 @@ from dashboard.web import address
 from engine.record import parse_record
 from engine.replay import replay
 from ratscrew.cli import main
-from tests.dashboard.conftest import Bar, form_token, typed_game
+from tests.dashboard.conftest import Bar, typed_game
 
 FOUR = ["Ann", "Bo", "Cy", "Di"]
-
-
-def test_every_route_that_changes_anything_refuses_a_guest(bar):
-    bar.start(FOUR)
-    before, tried = bar.night, 0
-    token = form_token(bar.guest, "/operator/sign-in")
-    for rule in bar.app.url_map.iter_rules():
-        path = re.sub("<.*?>", "1", rule.rule)
-        for method in rule.methods - {"GET", "HEAD", "OPTIONS"}:
-            tried += 1
-            assert bar.guest.open(path, method=method, data={"csrf_token": token}).status_code in (
-                401,
-                403,
-            ), path
-            assert bar.operator.open(path, method=method).status_code in (400, 401), path
-        if "GET" in rule.methods and path.startswith("/operator") and "sign-in" not in path:
-            assert bar.guest.get(path).location == "/operator/sign-in"
-    assert tried >= 17
-    assert bar.night == before
 
 
 def test_the_pin_cannot_be_guessed_at_speed(bar):

@@ -1,0 +1,77 @@
+"""The house records: reading them, and hiding one."""
+
+from dashboard.store import games, tallies
+from dashboard.store.database import Database, revision
+from engine.cards import SEATS
+from engine.high_scores import CATEGORIES, RUNS, SLAPS, TOP, HighScore, HighScores, Ladder, ladder
+
+_TALLIED = """SELECT category, abs(merit), game, seat, name, player, since
+    FROM tallies CROSS JOIN players ON id = player WHERE name IS NOT NULL AND span = ?"""
+_BEST_FIRST = {SLAPS: ("best_us", "ASC"), RUNS: ("best_score", "DESC")}
+
+
+def read(db: Database, tonight: int | None) -> HighScores:
+    """`tonight` is the evening's first game, if it has begun."""
+    ladders = {
+        span: {category: _ladder(db, span, category, first) if first else () for category in CATEGORIES}
+        for span, first in (("all_time", 1), ("tonight", tonight))
+    }
+    return HighScores(ladders, games.count(db), revision(db))
+
+
+def of_player(db: Database, player: int) -> dict[str, HighScore]:
+    """Their best of all time, by category."""
+    rows = db.execute(f"{_TALLIED} AND player = ?", ["all_time", player])
+    return {row["category"]: HighScore(*row) for row in rows}
+
+
+def hide(db: Database, score: HighScore) -> None:
+    """The games that made it no longer count for its holder in its category."""
+    db.execute(
+        "INSERT OR IGNORE INTO hidden_scores (game, seat, category, since, value) VALUES (?, ?, ?, ?, ?)",
+        [score.game, score.seat, score.category, score.since, score.value],
+    )
+    tallies.recount(db, [score.player])
+
+
+def show(db: Database, score: HighScore) -> None:
+    db.execute(
+        "DELETE FROM hidden_scores WHERE game = ? AND seat = ? AND category = ? AND since = ?",
+        [score.game, score.seat, score.category, score.since],
+    )
+    tallies.recount(db, [score.player])
+
+
+def hidden(db: Database) -> list[HighScore]:
+    rows = db.execute(
+        """SELECT category, value, game, seat, coalesce(name, hidden_name, ''), player, since
+        FROM hidden_scores CROSS JOIN seats USING (game, seat) LEFT JOIN players ON id = player
+        ORDER BY game DESC"""
+    )
+    return [HighScore(*row) for row in rows]
+
+
+def _ladder(db: Database, span: str, category: str, first: int) -> Ladder:
+    named = db.execute(
+        f"{_TALLIED} AND category = ? ORDER BY merit DESC, game LIMIT ?", [span, category, TOP]
+    )
+    nameless = _nameless(db, category, first) if category in _BEST_FIRST else []
+    return ladder([*(HighScore(*row) for row in named), *nameless])
+
+
+def _nameless(db: Database, category: str, first: int) -> list[HighScore]:
+    """The best at each seat that nobody has signed."""
+    column, order = _BEST_FIRST[category]
+    # For one evening, its few games are quicker to go through than the index of all of them.
+    query = f"""SELECT {column}, game FROM seats CROSS JOIN games ON id = game
+        WHERE {"+" * (first > 1)}seat = :seat AND player IS NULL AND {"+" * (first > 1)}{column} IS NOT NULL
+            AND game >= :first AND NOT void AND NOT EXISTS (
+                SELECT 1 FROM hidden_scores AS hidden WHERE hidden.game = seats.game AND hidden.seat = :seat
+                    AND category = :category
+            )
+        ORDER BY {column} {order} LIMIT 1"""
+    return [
+        HighScore(category, value, game, seat, since=game)
+        for seat in SEATS
+        for value, game in db.execute(query, {"seat": seat, "first": first, "category": category})
+    ]

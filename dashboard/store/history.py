@@ -1,0 +1,62 @@
+"""A player's recent games, for the charts on their page."""
+
+import msgspec
+from msgspec import Struct
+
+from dashboard.store.database import Database
+
+RECENT = 500  # games, so that a regular's page is as quick as a newcomer's
+RIVALS = 10
+
+_RECENT = """SELECT game, place, started, score, wrong_slaps, slaps_us
+    FROM seats CROSS JOIN games ON id = game
+    WHERE player = :player AND NOT void ORDER BY game DESC LIMIT :recent"""
+
+
+class Appearance(Struct, frozen=True):
+    started: str
+    score: int | None  # of a Reflex run
+    wrong_slaps: int
+    slaps_us: list[int]
+
+
+class Rival(Struct, frozen=True):
+    player: int
+    name: str
+    ahead: int  # the games in which our player finished ahead of them
+    behind: int
+
+
+def appearances(db: Database, player: int) -> list[Appearance]:
+    """Oldest first."""
+    rows = db.execute(_RECENT, {"player": player, "recent": RECENT}).fetchall()
+    return [
+        Appearance(row["started"], row["score"], row["wrong_slaps"], _numbers(row["slaps_us"]))
+        for row in reversed(rows)
+    ]
+
+
+def house_slaps_us(db: Database) -> list[int]:
+    """Those of all the people in the latest games."""
+    [listed] = db.execute(
+        """SELECT group_concat(slaps_us) FROM seats
+        WHERE game > (SELECT max(id) FROM games) - ? AND bot IS NULL""",
+        [RECENT],
+    ).fetchone()
+    return _numbers(listed)
+
+
+def rivals(db: Database, player: int) -> list[Rival]:
+    """Those whom they have met most."""
+    rows = db.execute(
+        f"""SELECT player, name, sum(own.place < seats.place), sum(own.place > seats.place)
+        FROM ({_RECENT}) AS own CROSS JOIN seats USING (game) CROSS JOIN players ON id = player
+        WHERE player != :player AND name IS NOT NULL
+        GROUP BY player ORDER BY count(*) DESC, max(game) DESC LIMIT :rivals""",
+        {"player": player, "recent": RECENT, "rivals": RIVALS},
+    )
+    return [Rival(*row) for row in rows]
+
+
+def _numbers(listed: str | None) -> list[int]:
+    return msgspec.json.decode(f"[{listed or ''}]", type=list[int])

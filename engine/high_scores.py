@@ -1,0 +1,93 @@
+"""The house records. In the code they are high scores, because a record is a game's cards and presses."""
+
+from collections.abc import Callable, Iterable
+
+from msgspec import Struct
+
+from engine.wording import counted, player_name
+
+TOP = 10
+EVENING_GAP_S = 6 * 3600  # so long with no game ends an evening
+SPANS = {"all_time": "All time", "tonight": "Tonight"}
+
+
+class Category(Struct, frozen=True):
+    title: str
+    unit: str  # the name of its value in /api/records
+    words: Callable[[int], str]
+    sign: int = 1  # -1 if less is better
+    least: int = 1  # that is worth a place
+
+
+SLAPS, RUNS, WINS, STREAKS = "fastest_slaps", "reflex_scores", "most_wins", "longest_streaks"
+CATEGORIES = {
+    SLAPS: Category("Fastest slap", "reaction_us", lambda us: f"{us / 1000:.1f} ms", sign=-1),
+    RUNS: Category("Best Reflex score", "score", "{:,}".format),
+    WINS: Category("Most wins", "wins", lambda wins: counted(wins, "win")),
+    STREAKS: Category("Longest streak", "wins", "{} in a row".format, least=2),
+}
+
+
+class HighScore(Struct, frozen=True):
+    category: str
+    value: int
+    game: int  # the dashboard's number of the game in which it was reached
+    seat: int
+    name: str = ""  # empty if nobody has signed it
+    player: int | None = None
+    since: int = 0  # the first game that went into it
+
+    @property
+    def holder(self) -> str:
+        return player_name(self.seat, self.name)
+
+    @property
+    def words(self) -> str:
+        return CATEGORIES[self.category].words(self.value)
+
+    @property
+    def merit(self) -> int:
+        return CATEGORIES[self.category].sign * self.value
+
+
+Ladder = tuple[HighScore, ...]  # best first
+
+
+class HighScores(Struct, frozen=True):
+    ladders: dict[str, dict[str, Ladder]]  # by span, then by category
+    games: int = 0  # the number of the latest game that is counted
+    revision: int = 0  # of the database
+
+    @property
+    def everything(self) -> list[HighScore]:
+        return [score for ladders in self.ladders.values() for each in ladders.values() for score in each]
+
+
+class Broken(Struct, frozen=True):
+    span: str
+    new: HighScore
+    old: HighScore
+
+    @property
+    def headline(self) -> str:
+        return "New house record!" if self.span == "all_time" else "Best of the night!"
+
+
+def ladder(scores: Iterable[HighScore]) -> Ladder:
+    """Each holder's best. Of two that are level, the one that was there first is ahead."""
+    best: dict[tuple[str, int], HighScore] = {}
+    for score in sorted(scores, key=lambda score: (-score.merit, score.game)):
+        if score.value >= CATEGORIES[score.category].least:
+            best.setdefault((score.name.casefold(), 0 if score.name else score.seat), score)
+    return tuple(best.values())[:TOP]
+
+
+def broken(before: HighScores, after: HighScores) -> Broken | None:
+    """The greatest record that a game since `before` has broken. A leader's next win breaks nothing."""
+    for span in SPANS:
+        for category, old in before.ladders.get(span, {}).items():
+            new = after.ladders[span][category]
+            is_beaten = old and new and new[0].merit > old[0].merit and new[0].game > before.games
+            if is_beaten and (category != WINS or new[0].player != old[0].player):
+                return Broken(span, new[0], old[0])
+    return None
