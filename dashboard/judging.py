@@ -57,7 +57,7 @@ def judge(record: Record) -> Played:
         record.end_us // 1_000_000,
         seats,
         zlib.compress(format_record(nameless)),
-        frozenset(() if labels.walk_up or header.reflex else names.keys() & labels.names),
+        frozenset(() if labels.walk_up or header.reflex else names.keys() - {m.named for m in record.marks}),
         score,
     )
 

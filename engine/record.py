@@ -242,7 +242,7 @@ def _parse_mark(fields: dict[str, object]) -> Mark:
     span = (min(doubt), max(doubt)) if doubt else None
     flags = {key: fields.get(key) is True for key in ("abandoned", "stopped")}
     seats = {key: parse_seat(fields[key], key) for key in _SEAT_MARKS if key in fields}
-    name = _needed(fields, "name") if "named" in fields else ""
+    name = fields.get("name", "") if "named" in fields else ""
     if not isinstance(name, str):
         raise RatscrewError(f"name is {shown(name)}. Put it in quotes.")
     return replace(Mark(_parse_time(fields), span, name=name), **flags, **seats)

@@ -41,3 +41,19 @@ def pytest_terminal_summary(terminalreporter):
     for tool in sorted(set(left_out.values())):
         count = list(left_out.values()).count(tool)
         terminalreporter.write_line(f"Left out {count} tests, because this machine has no {tool}.")
+
+
+@pytest.fixture
+def page():
+    """Chromium, at the size of a small phone."""
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=20_000)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
+        )
+        page = browser.new_page(viewport={"width": 360, "height": 740})
+        page.on("dialog", lambda dialog: dialog.accept())
+        yield page
+        browser.close()

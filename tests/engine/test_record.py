@@ -4,7 +4,7 @@ import pytest
 
 from engine.errors import RatscrewError
 from engine.events import Press
-from engine.record import MAX_BYTES, Header, Labels, Mark, Record, format_record, parse_record
+from engine.record import MAX_BYTES, Header, Labels, Mark, Record, format_line, format_record, parse_record
 from engine.replay import replay
 from engine.rules import PRESETS
 
@@ -115,3 +115,9 @@ def test_a_short_record_cannot_ask_for_endless_auto_flips():
     text = header(hands={"1": ["JH", "2H", "3H"], "3": ["4S", "JS", "5S"]}, rules=rules) + '{"t_us": 9e15}\n'
     with pytest.raises(RatscrewError, match="auto flips"):
         replay(parse(text))
+
+
+def test_a_name_with_a_brace_is_read_back_and_its_line_may_be_cut_anywhere():
+    header, line = b'{"format": 1, "seed": 7, "seats": [1, 2]}\n', format_line(Mark(5, named=1, name='}"{é'))
+    assert parse_record(header + line, "game").marks == (Mark(5, named=1, name='}"{é'),)
+    assert all(parse_record(header + line[:cut], "game").warning for cut in range(1, len(line) - 1))

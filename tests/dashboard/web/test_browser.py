@@ -1,13 +1,12 @@
 """The real server in Chromium, at the size of a small phone."""
 
-import shutil
 from contextlib import closing
 from http.client import HTTPConnection
 from random import Random
 
 import msgspec
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from bench.phones import serving
 from dashboard.store import keys
@@ -17,19 +16,6 @@ from engine.rules import CLASSIC
 from ratscrew.headless.rehearsal import play_match
 
 pytestmark = pytest.mark.needs("chromium")
-expect.set_options(timeout=20_000)
-
-
-@pytest.fixture
-def page():
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
-        )
-        page = browser.new_page(viewport={"width": 360, "height": 740})
-        page.on("dialog", lambda dialog: dialog.accept())
-        yield page
-        browser.close()
 
 
 class Table:

@@ -1,5 +1,15 @@
 import re
+from random import Random
 
+import pytest
+
+from dashboard.web.game_charts import holdings
+from engine.cards import SEATS
+from engine.messages import Match
+from engine.referee import Referee
+from engine.replay import replay
+from engine.rules import PRESETS
+from ratscrew.headless.rehearsal import play_match
 from tests.dashboard.conftest import typed_game
 
 
@@ -13,3 +23,24 @@ def test_a_players_fastest_and_median_slaps_are_of_all_their_races_won_or_lost(b
     [bo] = (player["id"] for player in bar.scores["players"] if player["name"] == "Bo")
     figures = dict(re.findall("<dt>(.*?)</dt><dd>(.*?)</dd>", bar.guest.get(f"/players/{bo}").text))
     assert (figures["Fastest slap"], figures["Median slap"]) == ("210 ms", "450 ms")
+
+
+def test_a_players_page_has_their_progress_and_rivals_in_text_too(bar):
+    for winner, loser, slap_us in (("Ann", "Bo", 420_000), ("Bo", "Ann", 900_000), ("Ann", "Bo", 380_000)):
+        record = typed_game(names={1: winner, 2: loser}, game=str(slap_us), walk_up=True)
+        bar.send(record.replace("300002", str(slap_us + 2)))
+    page = bar.guest.get("/players/1").text
+    figures = ("median 400 ms", "The house, median 420 ms", "From 420 to 380 ms", "Ahead 2, behind 1")
+    assert ([words for words in figures if words not in page], page.count("<svg")) == ([], 3)
+
+
+@pytest.mark.parametrize("preset", ["classic", "slapjack"])
+def test_a_games_chart_has_the_cards_that_the_referee_counted(preset):
+    record = play_match(Match("", "", dict.fromkeys(SEATS, ""), PRESETS[preset]), Random(1))
+    referee, events = replay(record)
+    counts = holdings(record, events, referee.view().counts).counts
+    drawn = set(zip(*counts.values(), strict=True))
+    referee = Referee(record.header.hands, record.header.first, record.header.rules)
+    for press in record.presses:
+        referee.judge([press])
+        assert tuple(referee.view().counts.values()) in drawn

@@ -62,3 +62,9 @@ def test_lamps_go_dark_when_closed_and_one_that_is_not_wired_is_passed_over(pins
     assert pin.state
     lamps.close()
     assert not pin.state
+
+
+def test_a_lamp_may_be_collected_while_gpiozero_is_closing_another():
+    factory = StampedMockFactory()
+    with factory._res_lock:
+        assert factory._res_lock.acquire(blocking=False)

@@ -5,9 +5,11 @@ from random import Random
 
 import pytest
 
+from engine.cards import DECK
 from engine.errors import RatscrewError
 from engine.events import Press
-from engine.record import Header, Labels, parse_record
+from engine.record import Header, Labels, Mark, parse_record
+from engine.reflex import END_US
 from ratscrew.cabinet.disk_journal import DiskJournal
 from ratscrew.files import read_record
 from tests.ratscrew.running import eventually, journals
@@ -121,3 +123,30 @@ def test_two_tables_cannot_share_a_folder(tmp_path):
     with pytest.raises(RatscrewError, match="Another table is using"):
         DiskJournal(tmp_path)
     journal.close()
+
+
+def test_a_game_that_is_signed_later_is_saved_and_offered_again(tmp_path):
+    journal, named = DiskJournal(tmp_path), Mark(9, named=1, name="ANN")
+    journal.begin(HEADER)
+    journal.write(LAST)
+    journal.end(scored=True)
+    [name], text = eventually(lambda: list(journal.outbox.names)), journal.text
+    journal.begin(HEADER)
+    journal.amend(text, named)
+    eventually(lambda: len(journal.outbox.names) == 2)
+    journal.outbox.remove(name)  # the uplink has sent it as it was before
+    journal.write(IGNORED)
+    journal.close()
+    journal = reopened(tmp_path)
+    assert (list(journal.outbox.names), journal.unfinished.presses) == ([name], (IGNORED,))
+    assert read_record(tmp_path / "games" / name).marks == (named,)
+
+
+@pytest.mark.parametrize(("end_us", "offered"), [(END_US - 1, 0), (END_US, 1)])
+def test_a_reflex_run_is_never_taken_up_again(tmp_path, end_us, offered):
+    journal = DiskJournal(tmp_path)
+    journal.begin(Header({1: DECK}, 1, reflex=True))
+    journal.write(Mark(end_us))
+    journal.close()
+    journal = reopened(tmp_path)
+    assert (len(journal.outbox.names), journal.unfinished) == (offered, None)

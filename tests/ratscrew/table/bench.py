@@ -29,9 +29,9 @@ class Journals(Journal):
 class Bench:
     name, resolution_us, bounces = "test", 1, False
 
-    def __init__(self, dealt=True, rules=CLASSIC, seats=SEATS, seed=0):
+    def __init__(self, dealt=True, rules=CLASSIC, seats=SEATS, seed=0, keeps_scores=False):
         self.journal, self.events, self.now_us, self.lit = Journals(), [], 0, frozenset()
-        house = House(seats, {"house": rules} | PRESETS)
+        house = House(seats, {"house": rules} | PRESETS, keeps_scores=keeps_scores)
         self.table = Table(0, house, self, self, Dealer(self, Random(seed)), self.journal, Random(seed))
         if dealt:
             header = Header({1: ("5H", "9C"), 2: ("5S", "4D")}, 1)
@@ -68,6 +68,11 @@ class Bench:
             self.press("slap", able[0])
         elif view.turn in seats:
             self.press("flip", view.turn)
+
+    def hold(self, kind, seat, s):
+        self.press(kind, seat, ends=(True,))
+        self.wait(s)
+        self.press(kind, seat, ends=(False,))
 
     def answer(self, seat):
         answer = self.scene.answers.get(seat)

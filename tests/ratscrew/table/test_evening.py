@@ -19,7 +19,7 @@ TABLES = [(1, 2), (1, 3), (2, 3, 4), (1, 2, 3, 4)]
 def evening(preset, seats, seed):
     """The table as some time of this has left it. The same arguments give the same table."""
     random = Random(f"{preset} {seats} {seed}")
-    bench, here = Bench(dealt=False, rules=PRESETS[preset], seats=seats, seed=seed), set()
+    bench, here = Bench(dealt=False, rules=PRESETS[preset], seats=seats, seed=seed, keeps_scores=True), set()
     for _ in range(random.randrange(1, 40)):
         seat, kind = random.choice(seats), random.choice(["flip", "slap"])
         match random.choice(

@@ -1,0 +1,101 @@
+"""A name gets from a phone, or from the buttons alone, into the records of a real table."""
+
+import time
+
+import pytest
+from playwright.sync_api import expect
+
+from bench.footprint import free_port
+from engine.patterns import showing
+from tests.ratscrew.running import Running, eventually, games_counted
+
+pytestmark = pytest.mark.needs("chromium")
+
+PATTERNS = ["double", "sandwich", "tens", "jack"]
+CONFIG = f"""
+dashboard.host = "127.0.0.1"
+rules = {{ patterns = {PATTERNS}, chances = {{}}, flip_limit = 12, settle_ms = 0 }}
+"""
+
+
+@pytest.fixture
+def cabinet(tmp_path):
+    (tmp_path / "table.toml").write_text(CONFIG)
+    port = free_port()
+
+    def start():
+        flags = ("--config", tmp_path / "table.toml", "--data", tmp_path / "data", "--port", port)
+        table = Running("--input", "stdin", "--headless", *flags)
+        eventually(lambda: games_counted(port) >= 0)
+        return table
+
+    return start, f"http://127.0.0.1:{port}"
+
+
+def play_a_game(table):
+    """Seat 1 takes every race, no sooner than a person could. Then the result comes up."""
+    table.type("flip 1")
+    turn, pile, flips = table.expect("deal")["first"], [], 0
+    while pile or flips < 12:
+        table.type(f"flip {turn}")
+        card = table.expect("card")
+        turn, pile, flips = card["turn"], [*pile, card["card"]], flips + 1
+        if showing(pile, PATTERNS):
+            time.sleep(0.2)
+            table.type("slap 1")
+            turn, pile = table.expect("take")["seat"], []
+    table.expect("phase", phase="result")
+
+
+def switch_off(table):
+    table.process.terminate()
+    table.finish()
+
+
+def find_the_game_and_the_record(page, url, name):
+    page.goto(f"{url}/records")
+    for span in ("tonight", "all_time"):
+        expect(page.locator(f"#{span} .ladder").first.locator("tr").first).to_contain_text(name)
+    page.get_by_role("link", name="Tonight").click()
+    page.get_by_role("link", name=f"{name} beat Seat 2").click()
+    page.get_by_role("link", name=name).click()
+    expect(page.get_by_role("heading", name=name)).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_a_name_from_a_phone_is_in_the_records_after_a_restart_and_next_time_takes_one_tap(cabinet, page):
+    start, url = cabinet
+
+    def take_seat(table, seat):
+        page.get_by_role("button", name=f"Seat {seat}").click()
+        expect(page.get_by_text(f"Press SLAP at seat {seat}")).to_be_visible()
+        table.type(f"slap {seat}")
+        assert table.expect("name", seat=seat)["name"] == "Zoë <3"
+        expect(page.get_by_text("You are in")).to_be_visible()
+
+    with start() as table:
+        page.goto(url)
+        page.get_by_label("Your name").fill("Zoë <3")
+        take_seat(table, 1)
+        table.type("slap 2")
+        play_a_game(table)
+        page.goto(url)
+        expect(page.get_by_text("1 game so far")).to_be_visible()
+        switch_off(table)
+    with start() as table:
+        find_the_game_and_the_record(page, url, "Zoë <3")
+        page.goto(url)
+        take_seat(table, 3)
+
+
+def test_initials_from_the_buttons_alone_are_in_the_records_after_a_restart(cabinet, page):
+    start, url = cabinet
+    with start() as table:
+        table.type("slap 1", "slap 2")
+        play_a_game(table)
+        time.sleep(3)  # a result ignores the buttons at first
+        table.type("slap 1", *["flip 1"] * 3, "slap 1", "slap 1", "flip 1", "slap 1")
+        assert table.expect("name") == {"event": "name", "seat": 1, "name": "CAB"}
+        switch_off(table)
+    with start():
+        find_the_game_and_the_record(page, url, "CAB")

@@ -1,0 +1,115 @@
+"""Reflex at the table."""
+
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from engine.messages import Match, Orders
+from engine.patterns import showing
+from engine.reflex import FLIPS_US, RULES
+from engine.rules import CLASSIC
+from engine.wiring import Lamp
+from ratscrew import SimulatedTable
+from ratscrew.cli import main
+from tests.ratscrew.table.bench import Bench
+
+
+def started(*seats):
+    bench = Bench(dealt=False, keeps_scores=True)
+    bench.press("slap", *seats)
+    while bench.scene.title != "reflex":
+        bench.hold("flip", seats[0], 0.8)
+    bench.press("flip", seats[0])
+    return bench
+
+
+def play(bench, seat, **delivery):
+    """Every pattern is slapped after 450 ms."""
+    dealt_us = bench.now_us
+    for flip_us in FLIPS_US:
+        bench.deliver(dealt_us + flip_us + 449_000, **delivery)
+        if showing(bench.scene.view.pile, RULES.patterns):
+            bench.press("slap", seat)
+    bench.wait(4)
+
+
+def test_a_run_is_journalled_and_replays_to_the_same_score(tmp_path):
+    bench = started(3)
+    play(bench, 3)
+    [(text, scored)] = bench.journal.ended
+    assert (bench.phase, bench.scene.solo.total, list(bench.scene.initials), scored) == (
+        "result",
+        8400,
+        [3],
+        True,
+    )
+    (tmp_path / "run").write_bytes(text)
+    assert (
+        json.loads(CliRunner().invoke(main, ["replay", "--json", str(tmp_path / "run")]).stdout)["score"]
+        == 8400
+    )
+    assert "Seat 3 scores 8400." in CliRunner().invoke(main, ["replay", str(tmp_path / "run")]).stdout
+    assert "a Reflex run" in CliRunner().invoke(main, ["play", "--deal", str(tmp_path / "run")]).stderr
+
+
+def test_friends_take_turns_and_cannot_spoil_each_others_run():
+    bench = started(1, 2)
+    bench.wait(3.5)
+    bench.press("slap", 2)
+    assert (bench.scene.solo.slaps, bench.answer(2)) == ((), "A solo game is on")
+    bench.press("slap", 1)
+    assert bench.lit == {Lamp(1, "lockout")}
+    bench.wait(0.5)
+    assert bench.lit == {Lamp(1, "turn")}
+    bench.wait(63)
+    assert (bench.phase, bench.scene.initials) == ("result", {})
+    bench.press("flip", 2)
+    assert (bench.phase, list(bench.scene.players)) == ("reflex", [2])
+
+
+@pytest.mark.parametrize(
+    "trouble",
+    [
+        lambda b: b.press("service", 0),
+        lambda b: b.deliver(b.now_us + 9, fault="Unplugged."),
+        lambda b: b.wait(64),
+    ],
+)
+def test_the_service_button_a_fault_and_walking_off_each_abandon_a_run(trouble):
+    bench = started(1)
+    trouble(bench)
+    bench.wait(0.1)
+    assert (bench.phase, [scored for _, scored in bench.journal.ended]) == ("attract", [False])
+
+
+def test_a_run_in_doubt_sets_no_record():
+    bench = started(1)
+    play(bench, 1, doubts=[(bench.now_us + 5, bench.now_us + 9)])
+    assert (bench.scene.solo.total, bench.scene.initials, bench.scene.ranking) == (8400, {}, None)
+
+
+def test_a_match_waits_for_the_run_to_end():
+    bench = started(1)
+    bench.table.context.orders = Orders(Match("1-a", "Final", {1: "Ann", 2: "Bo"}, CLASSIC))
+    play(bench, 1)
+    bench.wait(7)
+    assert (bench.phase, [scored for _, scored in bench.journal.ended]) == ("call", [True])
+
+
+def test_a_simulated_table_plays_it_and_asks_for_no_initials():
+    table = SimulatedTable()
+    table.slap(1)
+    for _ in range(6):
+        table.flip(1, hold_ms=800)
+    table.flip(1)
+    while not showing(table.pile or ["2C"], RULES.patterns):
+        table.wait(ms=100)
+    table.wait(ms=300)
+    table.slap(1)
+    while table.phase == "reflex":
+        table.wait(s=1)
+    table.wait(s=3)
+    table.slap(1)
+    assert [event["score"] > 700 for event in table.events if event["event"] == "reflex_end"] == [True]
+    assert table.phase == "lobby"
