@@ -7,12 +7,11 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from msgspec.structs import replace
 from werkzeug import Response
 
-from dashboard import signup
 from dashboard.names import parse_name, tidy
-from dashboard.store import evenings, games, nights, players
+from dashboard.store import evenings, games, nights
 from dashboard.store.database import writing
 from dashboard.tournament import calls, corrections, entrants
-from dashboard.tournament.night import FORMATS, MAX_PLAYERS, Group, Night, Plan, Result
+from dashboard.tournament.night import FORMATS, Group, Night, Plan, Result
 from dashboard.tournament.standings import DECK
 from dashboard.web.routes.guest import about
 from dashboard.web.state import app_state
@@ -27,26 +26,6 @@ routes = Blueprint("hosting", __name__, url_prefix="/operator")
 @routes.get("")
 def tonight() -> str:
     return render_template("hosting.html", **about(nights.tonight(app_state().db)))
-
-
-@routes.post("/preview")
-def preview() -> str:
-    upload = request.files.get("file")
-    text = signup.decode(upload.read() if upload else request.form.get("list", "").encode())
-    column = request.form.get("column", "")
-    if "headed" in request.form:
-        column = request.form.get(f"heading{column}") or column
-    try:
-        found = signup.read_names(text, column)
-    except signup.WhichColumn as question:
-        return render_template("columns.html", columns=question.columns, text=text)
-    if len(found.names) > MAX_PLAYERS:
-        raise RatscrewError(
-            f"the list has {len(found.names)} names, and a night takes {MAX_PLAYERS}. Cut it."
-        )
-    db = app_state().db
-    known = {name: players.find(db, name) for name in found.names}
-    return render_template("preview.html", known=known, notes=found.notes, night=nights.tonight(db))
 
 
 @routes.post("/sign-up")
