@@ -7,9 +7,10 @@ from engine.errors import RatscrewError, shown
 
 MAX_NAME = 40
 
-# Controls, and the marks that hide or reorder text. Joiners stay, because some scripts and emoji need them.
+# Controls, blanks, and marks that hide or reorder text. Joiners stay: some scripts and emoji need them.
 _UNSEEN = re.compile(
-    "[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ud800-\udfff\ufeff]"
+    "[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u061c\u115f\u1160\u2800\u3164\uffa0"
+    "\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ud800-\udfff\ufeff]"
 )
 
 

@@ -45,6 +45,12 @@ class Live(Struct, frozen=True):
     notices: tuple[str, ...] = ()
     naming: Naming = Naming()
     people: tuple[str, ...] = ()  # those of `names` that people have
+    game: str = ""  # the id of its latest game
+    played_match: str = ""  # the last that it finished, which it will not play again
+
+    @property
+    def is_playing(self) -> bool:
+        return self.phase in ("game", "paused", "reflex")
 
 
 class Orders(Struct, frozen=True):
@@ -53,7 +59,7 @@ class Orders(Struct, frozen=True):
     match: Match | None = None
     guest_url: str = ""  # for the QR code; empty with no network
     offers: tuple[Offer, ...] = ()  # for this table, at most one for a seat
-    hidden_names: tuple[str, ...] = ()  # those at this table that the operator has hidden
+    renamed: dict[str, str] = {}  # the names at this table that the operator has changed; "" if one is gone
     phones: bool = False  # may offer names
     initials: bool = True  # may be entered at the table
     high_scores: HighScores | None = None

@@ -20,6 +20,7 @@ EACH_PATTERN = 6
 CHANCES = EACH_PATTERN * len(RULES.patterns)
 MOST_POINTS, LEAST_POINTS = 1000, 100  # a right slap loses a point for each millisecond after GUESS_US
 WRONG_POINTS = -1000  # fewer than one card in four is right, so blind slaps lose far more than they win
+LEAST_LEAD = 4  # of right slaps over wrong ones, without which a few lucky guesses would score
 
 COUNT_IN_US = 3_000_000
 _GAPS_US = [1_700_000 - 21_500 * card for card in range(len(DECK))]
@@ -41,7 +42,7 @@ class Run:
 
     @property
     def score(self) -> int:
-        return max(0, self.total)
+        return score_of(self.slaps)
 
     @property
     def due_us(self) -> int:
@@ -72,6 +73,11 @@ class Run:
         self.total += points
         self.slaps.append(Scored(t_us, self.seat, pattern, reaction_us, points, self.total))
         return [*events, self.slaps[-1]]
+
+
+def score_of(slaps: Sequence[Scored]) -> int:
+    lead = sum(1 if slap.pattern else -1 for slap in slaps)
+    return max(0, slaps[-1].total) if lead >= LEAST_LEAD else 0
 
 
 def shuffle(random: Random) -> tuple[Card, ...]:

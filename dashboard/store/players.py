@@ -44,6 +44,10 @@ def everyone(db: Database) -> dict[int, str]:
 
 def rename(db: Database, player: int, typed: str) -> None:
     name = parse_name(typed)
+    if is_hidden(db, name):
+        raise RatscrewError(
+            f"{name} is a hidden name. Show it again under Names and records, or pick another."
+        )
     if find(db, name) not in (None, player):
         raise RatscrewError(f"there is already a player called {name}. Merge the two, or pick another name.")
     db.execute("UPDATE players SET name = ?, key = ? WHERE id = ?", [name, name_key(name), player])

@@ -12,6 +12,7 @@ from dashboard.web.tries import Tries
 from engine.messages import Live, Offer
 
 LIFE_S = 60
+LONGEST_S = 360  # with the time for which it waits for a game to end
 OFFERS_AN_ADDRESS = 8  # in a minute
 OFFERS_IN_ALL = 60
 MOST_KEPT = 200  # so that a phone can still be told how its offer ended
@@ -24,6 +25,7 @@ class Sent:
     offer: Offer
     table: str
     address: str
+    sent_s: float
     until_s: float
     state: State = "sent"
 
@@ -54,7 +56,7 @@ class Offers:
             if earlier:
                 earlier.state = "lapsed"
             offer = Offer(token_urlsafe(9), seat, name, played)
-            self._sent[offer.id] = Sent(offer, table, address, self._clock() + LIFE_S)
+            self._sent[offer.id] = Sent(offer, table, address, self._clock(), self._clock() + LIFE_S)
             if len(self._sent) > MOST_KEPT:
                 del self._sent[next(iter(self._sent))]
             return offer
@@ -68,6 +70,8 @@ class Offers:
             waiting = self._open(live.table)
             for sent in waiting:
                 sent.state = "shown" if sent.offer in live.naming.offers else "sent"
+                if sent.state == "sent" and live.is_playing:
+                    sent.until_s = min(self._clock() + LIFE_S, sent.sent_s + LONGEST_S)
             return tuple(sent.offer for sent in waiting)
 
     def find(self, id_: str) -> Sent | None:

@@ -26,7 +26,7 @@ class Spread(Struct, frozen=True):
 
 class Progress(Struct, frozen=True):
     chart: Chart
-    rows: list[tuple[str, int, int]]  # for each stretch of games: its last day, its games and its figure
+    rows: list[tuple[str, int, int]]  # for each stretch of games: its end, its games and its figure
 
 
 def spread(own_us: list[int], house_us: list[int]) -> Spread | None:
@@ -63,7 +63,8 @@ def _progress(games: list[Appearance], figure: Callable[[list[Appearance]], int]
         return None
     size = ceil(len(games) / MOST_STRETCHES)
     stretches = [games[max(0, end - size) : end] for end in range(len(games), 0, -size)][::-1]
-    rows = [(when(stretch[-1].started, "%-d %b %Y"), len(stretch), figure(stretch)) for stretch in stretches]
+    pattern = "%H:%M" if games[0].started[:10] == games[-1].started[:10] else "%-d %b %Y"
+    rows = [(when(stretch[-1].started, pattern), len(stretch), figure(stretch)) for stretch in stretches]
     points = [(index, value) for index, (_, _, value) in enumerate(rows)]
     return Progress(
         chart({"trend": points}, {0: rows[0][0], len(rows) - 1: rows[-1][0]}, "{:,}".format), rows

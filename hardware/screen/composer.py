@@ -49,7 +49,8 @@ class Composer(NamedTuple):
             movements(pen, frame, view, layout)
             pile(pen, frame, view, layout)
         else:
-            MIDDLES[scene.phase](pen.at(*layout.middle(view.places[0] if view and view.places else 0)), frame)
+            winner = scene.solo.seat if scene.solo else view.places[0] if view and view.places else 0
+            MIDDLES[scene.phase](pen.at(*layout.middle(winner)), frame)
         return pen.sprites
 
     def rim(self, frame: Frame) -> list[Sprite]:

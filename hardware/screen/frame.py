@@ -1,6 +1,7 @@
 """A frame's scene and clock. Whatever asks the clock about a time tells it when the next frame is due."""
 
 from functools import lru_cache
+from unicodedata import category
 
 from engine.cards import SEATS
 from engine.events import NEVER
@@ -51,7 +52,7 @@ class Frame:
 
     def offered(self, seat: int) -> str:
         """The name that a phone has offered for a seat."""
-        return next((offer.name for offer in self.scene.naming.offers if offer.seat == seat), "")
+        return next((without_emoji(o.name) or o.name for o in self.scene.naming.offers if o.seat == seat), "")
 
     def answer(self, seat: int) -> str:
         answer = self.scene.answers.get(seat)
@@ -64,6 +65,12 @@ class Frame:
         return name if len(name) <= 16 and face_for(f"{name} 1") and not twin else player_name(seat)
 
 
+def without_emoji(name: str) -> str:
+    return "".join(
+        letter for letter in name if category(letter) not in ("So", "Sk") and letter != "\ufe0f"
+    ).strip()
+
+
 def drawable(name: str, seat: int) -> str:
     """The name, or the seat's if there is none that the screen can draw."""
     return _name(seat, Player(name))
@@ -71,8 +78,10 @@ def drawable(name: str, seat: int) -> str:
 
 @lru_cache(32)
 def _name(seat: int, player: Player | None) -> str:
-    if player and any(map(str.isalnum, player.name)) and face_for(player.name):
-        return player.name
+    if player and any(map(str.isalnum, player.name)):
+        for name in (player.name, without_emoji(player.name)):
+            if face_for(name):
+                return name
     if player and player.away:
         return f"Bot for seat {seat}"
     return player_name(seat, bot=player.bot if player else None)

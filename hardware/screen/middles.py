@@ -26,8 +26,8 @@ def lobby(pen: Pen, frame: Frame) -> None:
     for name in scene.presets:
         width = 660 * (len(name) + 2) // letters
         if name == scene.title:
-            pen.put(slab(width, 44, 22, GOLD), x + width / 2, 94)
-        write(pen, titled(name), x + width / 2, 94, 22, INK if name == scene.title else PALE, width=width - 6)
+            pen.put(slab(width - 8, 44, 22, GOLD), x + width / 2, 94)
+        write(pen, titled(name), x + width / 2, 94, 22, INK if name == scene.title else PALE, width=width - 4)
         x += width
     what, length = preset_words(scene.title, scene.rules)
     write(pen, what, 0, 164, 34, width=660)

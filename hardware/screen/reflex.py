@@ -44,7 +44,7 @@ def summary(pen: Pen, frame: Frame, solo: Solo) -> None:
     """For the middle of its result."""
     pen.put(plate(660, 520))
     badge(pen, solo.seat, 0, -186, 84)
-    write(pen, f"{max(0, solo.total):,}", 0, -56, 150, GOLD, width=600)
+    write(pen, f"{reflex.score_of(solo.slaps):,}", 0, -56, 150, GOLD, width=600)
     write(
         pen,
         f"{len(solo.right)} of {reflex.CHANCES} slapped, {len(solo.slaps) - len(solo.right)} wrong",
@@ -56,3 +56,5 @@ def summary(pen: Pen, frame: Frame, solo: Solo) -> None:
         write(pen, f"Quickest: {in_ms(min(slap.reaction_us for slap in solo.right))}", 0, 142, 44)
     if solo.in_doubt:
         write(pen, "No record: a press may be lost", 0, 208, 34, ALARM)
+    elif solo.total > 0 and not reflex.score_of(solo.slaps):
+        write(pen, f"It takes {reflex.LEAST_LEAD} more right than wrong", 0, 208, 34, ALARM)

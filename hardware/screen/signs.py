@@ -2,7 +2,7 @@
 
 from engine.patterns import PATTERNS
 from engine.races import Race, in_ms
-from engine.reflex import END_US, REFLEX
+from engine.reflex import END_US, REFLEX, score_of
 from engine.view import View
 from engine.wiring import SERVICE
 from engine.wording import counted, ranks, titled
@@ -57,7 +57,7 @@ def _banner_words(frame: Frame) -> tuple[str, str]:
     for_lobby = "" if scene.initials else " · SLAP for the lobby"
     if scene.solo and scene.phase == "result":
         return (
-            f"{frame.called(scene.solo.seat)} scores {max(0, scene.solo.total):,}",
+            f"{frame.called(scene.solo.seat)} scores {score_of(scene.solo.slaps):,}",
             f"FLIP to go again{for_lobby}",
         )
     if scene.solo:

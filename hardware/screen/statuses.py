@@ -55,7 +55,7 @@ def _seated(frame: Frame, seat: int, view: View | None) -> Status:
         prompt = "SLAP when you are here" if phase == "call" else "SLAP to play on"
         return Status("Ready") if player.ready else Status(prompt, lit=True)
     if view is None:
-        return Status("")
+        return Status("FLIP for your go" if frame.scene.solo else "")
     if frame.scene.solo:
         return Status("SLAP the patterns" if phase == "reflex" else "Well played")
     if seat in view.places:

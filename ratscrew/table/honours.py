@@ -44,3 +44,4 @@ def honour(context: Context, t_us: int, outcome: Outcome, winner: int) -> None:
                 t_us, seat, Nameless(context.journal.text, outcome.end_us, scores, won), invited
             )
     keeper.count(t_us, counted)
+    context.registrar.invited -= {seat for seat, player in scene.players.items() if player.bot}

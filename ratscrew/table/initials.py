@@ -46,7 +46,7 @@ class Signing:
 
     def tick(self, t_us: int) -> None:
         if t_us >= min(self._idle_us, self._last_us):
-            self.letters, self.is_over = "", True
+            self.is_over = True
         elif t_us >= self._spin_us:
             self._spin_us += SPIN_US
             self._turn(1)

@@ -39,14 +39,13 @@ class Registrar:
         self.invited |= {seat} if invited else set()
         self._until_us = t_us + SIGN_US
 
-    def forget(self, seat: int) -> list[Nameless]:
+    def leave(self, seat: int) -> None:
+        """Its person has gone. A phone can still sign their games, until the next deal."""
         self.invited.discard(seat)
-        return self._games.pop(seat, [])
 
-    def keep_only(self, seats: frozenset[int]) -> None:
-        """At a deal. The other seats may have new people in them."""
-        self._games = {seat: games for seat, games in self._games.items() if seat in seats}
-        self.invited &= seats
+    def deal(self, winner: int) -> None:
+        """Only those who are owed their initials, and the winner of a rematch, are taken to have stayed."""
+        self._games = {seat: games for seat, games in self._games.items() if seat in (winner, *self.invited)}
         self._until_us = 0
 
     def seats(self, t_us: int) -> tuple[int, ...]:
@@ -57,6 +56,7 @@ class Registrar:
         return len(list(takewhile(lambda game: game.won, reversed(self._games.get(seat, [])))))
 
     def sign(self, seat: int, name: str) -> None:
-        for game in self.forget(seat):
+        self.invited.discard(seat)
+        for game in self._games.pop(seat, []):
             self._journal.amend(game.journal, Mark(game.end_us, named=seat, name=name))
             self._scorekeeper.sign(game.scores, name)

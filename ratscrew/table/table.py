@@ -101,8 +101,8 @@ class Table:
     def _hear_dashboard(self) -> None:
         orders = self.context.orders
         self.context.scorekeeper.hear(self._judged_us, orders.high_scores if orders else None)
-        if orders and orders.hidden_names:
-            self.mode.hide(orders.hidden_names)
+        if orders and orders.renamed:
+            self.mode.follow_renames(orders.renamed)
 
     def _press(self, t_us: int, edges: list[Edge]) -> None:
         if t_us > self._judged_us:  # else it came before the table was ready

@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from itertools import pairwise
+from math import comb
 from random import Random
 
 import pytest
@@ -12,7 +13,7 @@ from engine.errors import RatscrewError
 from engine.events import Press
 from engine.patterns import showing
 from engine.record import Header, Mark, Record, format_record, parse_record
-from engine.reflex import END_US, FLIPS_US, RULES, shuffle
+from engine.reflex import END_US, FLIPS_US, LEAST_LEAD, RULES, shuffle
 from engine.replay import is_finished, replay_run
 
 DEALS = [shuffle(Random(seed)) for seed in range(20)]
@@ -90,3 +91,14 @@ def test_a_run_is_written_and_read_back_whole_and_is_finished_only_at_its_end():
 def test_a_run_needs_one_seat_and_the_whole_deck(hands):
     with pytest.raises(RatscrewError, match=r"run:1: .* one hand of 52 cards"):
         parse_record(json.dumps({"format": 1, "reflex": True, "hands": hands}).encode(), "run")
+
+
+def test_a_few_lucky_guesses_score_nothing():
+    right_us = [FLIPS_US[index] + 150_000 for index in patterns(CARDS)]
+    assert [run(right_us[:count]).score for count in (3, 4)] == [0, 4000]
+    for slaps in range(1, 53):  # the chance that so many blind slaps have four more right than wrong
+        lucky = sum(
+            comb(12, right) * comb(40, slaps - right)
+            for right in range((slaps + LEAST_LEAD + 1) // 2, slaps + 1)
+        )
+        assert lucky / comb(52, slaps) < 1 / 200

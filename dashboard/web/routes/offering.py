@@ -31,7 +31,7 @@ def offer() -> Response:
         raise RatscrewError(
             f"the last game at seat {seat} can no longer be signed. Go back, and pick a seat."
         )
-    is_playing = table.phase in ("game", "paused", "reflex") and seat in table.names
+    is_playing = table.is_playing and seat in table.names
     name = _name(request.form.get("name", ""), table, seat)
     made = state.offers.make(table.table, seat, name, signs or is_playing, request.remote_addr or "")
     return redirect(url_for(".progress", id_=made.id), 303)

@@ -40,7 +40,8 @@ def live() -> Response:
         _match(night, group) if group else None,
         app_state().guest_url,
         tuple(offer for offer in offers if switches.phones and not players.is_hidden(db, offer.name)),
-        tuple(name for name in heard.people if players.is_hidden(db, name)),
+        app_state().tables.renamed(heard.people)
+        | {name: "" for name in heard.people if players.is_hidden(db, name)},
         switches.phones,
         switches.initials,
         app_state().house_records().scores,

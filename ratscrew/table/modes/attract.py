@@ -20,14 +20,17 @@ class AttractMode(Mode):
     def __init__(self, context: Context, t_us: int, handover: Handover) -> None:
         super().__init__(context, t_us, handover)
         self.lineup = context.house.lineup()
+        context.registrar.invited.clear()
         self._show = self._scenes(t_us)
         self.tick(t_us)
 
     def press(self, t_us: int, edges: list[Edge]) -> None:
         for edge in (edge for edge in edges if edge.down):
-            if not self._replies(t_us, edge) and edge.button.kind == "slap":
+            replied = self._replies(t_us, edge)
+            if edge.button.kind == "slap" and not replied:
                 self.lineup = self.lineup.with_player(edge.button.seat, "")
-            self.ending = "service" if edge.button == SERVICE else self.ending or "press"
+            if self.lineup.people or not replied:
+                self.ending = "service" if edge.button == SERVICE else self.ending or "press"
 
     def tick(self, t_us: int) -> None:
         self._scene, self.due_us = next(self._show)

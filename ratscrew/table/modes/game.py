@@ -48,7 +48,6 @@ class GameMode(Mode):
         self._lost_until_us = 0  # the end of the latest span in which edges were lost
         self._blinking: frozenset[Lamp] = frozenset()
         self._accepting_us: dict[Offer, int] = {}  # when the flip buttons that are down will count as held
-        self.lineup = self._lineup()
         self._announce([Dealt(labels.game, header.first, play.view().counts, dict(self._seating.bots))])
         if context.fault:
             self._pause(t_us, Pause.FAULT)
@@ -79,8 +78,9 @@ class GameMode(Mode):
             self._end_restart(t_us)
         elif held := [offer for offer, due_us in self._accepting_us.items() if t_us >= due_us]:
             del self._accepting_us[held[0]]
-            if held[0] in self.offers().values():
-                self._accept(held[0], signs=True)
+            if (offer := held[0]) in self.offers().values():
+                self.lineup = self._lineup()
+                self.context.registrar.reply(offer, self._name(t_us, offer.seat, offer.name, signs=True))
         else:
             self._judge(t_us, [])
         self._plan()
@@ -129,15 +129,21 @@ class GameMode(Mode):
         return with_blinking(steady_lamps(self._referee.view()), self._blinking, self._referee.now_us)
 
     def offers(self) -> dict[int, Offer]:
-        seating = self._seating
-        offers = {} if self.match else self.context.offers
+        """For a person with no name, or one who may have taken the cards of a leaver."""
+        offers, names = {} if self.match else self.context.offers, self._seating.names
         return {
-            seat: o for seat, o in offers.items() if seat in seating.people and not seating.names.get(seat)
+            seat: offer
+            for seat, offer in offers.items()
+            if seat in self._seating.people
+            and (not names.get(seat) or any(mark.left == seat for mark in self._play.record.marks))
         }
 
     def rename(self, seat: int, name: str) -> None:
         self._play.mark(Mark(self._referee.now_us, named=seat, name=name))
+
+    def follow_renames(self, renamed: dict[str, str]) -> None:
         self.lineup = self._lineup()
+        super().follow_renames(renamed)
 
     def handover(self) -> Handover:
         lineup, races = self._lineup(), self._referee.races
@@ -158,7 +164,7 @@ class GameMode(Mode):
         lineup = handover.lineup.with_opponent(self.context.house.seats)
         header = self.context.dealer.deal(lineup, handover.stacked)
         self.context.journal.begin(header)
-        self.context.registrar.keep_only(handover.staying)
+        self.context.registrar.deal(handover.winner)
         return Record(header)
 
     def _lineup(self) -> Lineup:

@@ -86,6 +86,7 @@ class LobbyMode(Mode):
         if seat in self.lineup.people:
             del self.lineup.players[seat]
             self._holds_us.pop(seat, None)
+            self.context.registrar.leave(seat)
         else:
             self.lineup.players[seat] = Player()
 

@@ -20,7 +20,7 @@ class Handover(Struct, frozen=True):
     interrupted: Record | None = None  # a game to take up instead of a new one
     arriving: frozenset[int] = frozenset()  # in the line-up, though their slap to say so may still come
     starter: int = 0  # the seat that asked for the next game
-    staying: frozenset[int] = frozenset()  # the seats that may still sign their earlier games after it
+    winner: int = 0  # of the game before, if this is its rematch
 
 
 class Mode:
@@ -69,10 +69,10 @@ class Mode:
         """The person in this seat has this name from now on, or none."""
         self.lineup = self.lineup.with_player(seat, name)
 
-    def hide(self, names: tuple[str, ...]) -> None:
+    def follow_renames(self, renamed: dict[str, str]) -> None:
         for seat, player in self.lineup.players.items():
-            if player.name in names:
-                self.rename(seat, "")
+            if player.name in renamed:
+                self.rename(seat, renamed[player.name])
 
     def handover(self) -> Handover:
         return Handover(self.lineup)
@@ -80,18 +80,24 @@ class Mode:
     def _replies(self, t_us: int, edge: Edge) -> bool:
         """Between games, slap accepts a seat's offer and flip refuses it. Such a press does nothing else."""
         offer = self.offers().get(edge.button.seat) if edge.down else None
-        if offer and edge.button.kind == "slap":
-            self._accept(offer, signs=offer.played and offer.seat in self.context.registrar.seats(t_us))
-        elif offer:
-            self.context.registrar.reply(offer, False)
+        if offer:
+            accepted = edge.button.kind == "slap" and self._name(t_us, offer.seat, offer.name, offer.played)
+            self.context.registrar.reply(offer, accepted)
         return offer is not None
 
-    def _accept(self, offer: Offer, signs: bool) -> None:
-        self.context.registrar.reply(offer, True)
-        self._name(offer.seat, offer.name, signs)
-
-    def _name(self, seat: int, name: str, signs: bool) -> None:
+    def _name(self, t_us: int, seat: int, name: str, signs: bool) -> bool:
+        """False if the name is taken. Signing a game that is over does not join the next."""
+        others = (player.name.casefold() for each, player in self.lineup.players.items() if each != seat)
+        if name.casefold() in others:
+            self.context.answer(t_us, seat, "Taken at this table")
+            return False
         if signs:
             self.context.registrar.sign(seat, name)
-        self.rename(seat, name)
+        else:
+            self.context.registrar.leave(seat)
+        if seat in self.lineup.people or not signs:
+            self.rename(seat, name)
+        else:
+            self.context.answer(t_us, seat, "Your game is signed")
         self.context.events.append(Named(seat, name))
+        return True

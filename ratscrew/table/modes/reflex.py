@@ -26,7 +26,7 @@ class ReflexMode(Mode):
         self._seat = seat = handover.starter
         header = context.dealer.deal_run(self._alone())
         context.journal.begin(header)
-        context.registrar.keep_only(handover.staying)
+        context.registrar.deal(handover.winner)
         self._run = reflex.Run(seat, header.hands[seat])
         self._dealt_us = t_us
         self._in_doubt = False

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from engine.high_scores import RUNS, Broken
 from engine.messages import Offer
 from engine.wiring import SERVICE, Button, Edge, Lamp
-from hardware.scene import Initials, Player, Scene
+from hardware.scene import INITIALS, Initials, Player, Scene
 from ratscrew.table.context import Context
 from ratscrew.table.events import RecordBroken
 from ratscrew.table.honours import honour, running_score
@@ -31,12 +31,14 @@ class ResultMode(Mode):
         self.lineup = replace(self.lineup, wins=running_score(self.lineup.wins, places))
         if context.house.keeps_scores:
             honour(context, t_us, handover.outcome, self._winner)
+        waiting = {seat: self.lineup.players[seat] for seat in self.lineup.people if scene.solo}
         self._scene = replace(
             scene,
             phase="result",
             dealt_us=t_us + LAST_LOOK_US,
             caption="Well played" if self.lineup.match else "",
             wins=self.lineup.wins,
+            players=waiting | scene.players,
         )
         self._since_us = t_us
         self._shown_us = 0  # as of the latest blink
@@ -94,21 +96,25 @@ class ResultMode(Mode):
         return frozenset() if blink % 2 else frozenset({Lamp(self._winner, "turn")})
 
     def offers(self) -> dict[int, Offer]:
+        """A newcomer's leads to the lobby, so it waits while anyone is signing."""
         offers = {} if self.lineup.match or self._shown_us < GUARD_US else self.context.offers
-        return {seat: offer for seat, offer in offers.items() if seat not in self._signing}
+        return {
+            seat: offer
+            for seat, offer in offers.items()
+            if seat not in self._signing and (offer.played or not self._signing)
+        }
 
-    def hide(self, names: tuple[str, ...]) -> None:
-        super().hide(names)
+    def follow_renames(self, renamed: dict[str, str]) -> None:
+        super().follow_renames(renamed)
         for seat, player in self._scene.players.items():
-            if player.name in names:
-                self._show_name(seat, "")
+            self._show_name(seat, renamed.get(player.name, player.name))
+        if self._broken and self._broken.new.name in renamed:
+            self._broken = None
 
     def handover(self) -> Handover:
-        """A winner surely stays for the rematch. Initials that another's flip cut short are still owed."""
-        owed = self.context.registrar.invited - {self._starter}
-        staying = (owed | (set() if self._scene.solo else {self._winner})) & set(self.lineup.people)
         arriving = frozenset(self.lineup.people) - self._slapped
-        return Handover(self.lineup, arriving=arriving, starter=self._starter, staying=frozenset(staying))
+        winner = self._winner if self.ending == "rematch" else 0
+        return Handover(self.lineup, arriving=arriving, starter=self._starter, winner=winner)
 
     def _is_too_soon(self, t_us: int, button: Button) -> bool:
         shown_us = t_us - self._since_us
@@ -148,24 +154,21 @@ class ResultMode(Mode):
         for seat, signing in [(seat, signing) for seat, signing in self._signing.items() if signing.is_over]:
             del self._signing[seat]
             self._signed_us[seat], self._idle_us = t_us, max(self._idle_us, t_us + SHORT_US)
-            if signing.letters.lower() in (
-                each.name.lower() for each in self.lineup.players.values() if each.name
-            ):
-                self.context.answer(t_us, seat, "Taken at this table")
-            elif signing.letters:
-                self._name(seat, signing.letters, signs=True)
-            else:
-                self.context.registrar.invited.discard(seat)
+            if len(signing.letters) == INITIALS:
+                self._name(t_us, seat, signing.letters, signs=True)
+            elif not signing.letters:
+                self.context.registrar.leave(seat)
         self._plan()
 
-    def _name(self, seat: int, name: str, signs: bool) -> None:
-        super()._name(seat, name, signs)
-        if signs:
+    def _name(self, t_us: int, seat: int, name: str, signs: bool) -> bool:
+        is_new = self.lineup.players.get(seat, Player()).name != name
+        if not super()._name(t_us, seat, name, signs):
+            return False
+        if is_new and signs:
             self._show_name(seat, name)
-        else:  # somebody new has sat down
-            self.context.registrar.forget(seat)
-            self._scene = replace(self._scene, booked=self._scene.booked | {seat})
-            self.lineup = replace(self.lineup, wins={})
+        elif is_new:  # somebody else has sat down
+            self._end("press")
+        return True
 
     def _show_name(self, seat: int, name: str) -> None:
         if player := self._scene.players.get(seat):

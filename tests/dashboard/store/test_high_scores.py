@@ -139,7 +139,7 @@ def test_a_broken_record_is_news_for_half_a_minute_under_the_name_that_signs_it(
     bar.send(record := game("", "", 250_000))
     assert "It was 300.0 ms" in bar.guest.get("/tv").text
     bar.send(record + '\n{"t_us": 1, "named": 1, "name": "ZED"}')
-    assert "<h1><bdi>ZED" in bar.guest.get("/").text
+    assert "record! <bdi>ZED" in bar.guest.get("/").text
     bar.now_s += 30
     assert "New house record" not in bar.guest.get("/tv").text
 

@@ -97,7 +97,16 @@ def test_a_hidden_name_is_on_no_page_leaves_the_table_and_can_be_shown_again(bar
     bar.send(typed_game(names={1: "rude"}, game="again"))
     for path in ("/", "/tv", "/records", "/leaderboard", "/games", "/games/2", "/players/1", "/api/records"):
         assert "rude" not in bar.guest.get(path).text.lower(), path
-    assert bar.orders(people=("Ann", "RUDER")).hidden_names == ("RUDER",)
+    assert bar.orders(people=("Ann", "RUDER")).renamed == {"RUDER": ""}
     assert "cannot be used" in offer(bar, "r u d e").text
     bar.do("names/name", show="Rude")
     assert [(each["name"], each["wins"]) for each in bar.records["most_wins"]] == [("Rude", 2)]
+
+
+def test_an_offer_that_waits_for_a_game_to_end_outlives_it_but_not_for_ever(bar):
+    bar.ask(phase="reflex")
+    offer(bar)
+    lives = []
+    for bar.now_s in range(0, 400, 30):
+        lives += [bar.now_s] * len(bar.orders(phase="reflex").offers)
+    assert lives[-1] == 330

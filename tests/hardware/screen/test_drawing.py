@@ -259,7 +259,7 @@ def test_each_pattern_is_taught_by_a_true_example(words, name):
         ("Zoe\u0308 Łukasz", "Zoë Łukasz"),
         ("<b>%s\n\x00{x}", "<b>%s {x}"),
         ("漢字", "Seat 1"),
-        ("Ana 🦄", "Seat 1"),
+        ("Ana 🦄", "Ana"),
         ("\u200b\u0301", "Seat 1"),
     ],
 )

@@ -111,7 +111,7 @@ def test_someone_who_walks_off_half_way_has_signed_nothing():
     pub = Pub().play()
     pub.sign(1, "BO")
     pub.wait(10)
-    assert 1 not in pub.scene.initials
+    assert pub.scene.initials[1] == Initials()
     pub.wait(20)
     assert (pub.phase, pub.signed) == ("attract", [{}])
 
@@ -207,15 +207,17 @@ def test_in_a_game_only_a_held_flip_accepts_an_offer():
 
 @pytest.mark.parametrize(
     ("after_s", "played", "signed"),
-    [(0, True, True), (90, True, True), (0, False, False), (120, True, False)],
+    [(0, True, True), (90, True, True), (0, False, False)],
 )
-def test_a_phone_signs_the_last_game_if_it_says_so_in_time(after_s, played, signed):
+def test_a_phone_signs_the_last_game_if_it_says_so(after_s, played, signed):
     pub = Pub().play()
     pub.wait(after_s)
     pub.offer(2, "Ann", played)
     pub.press("slap", 2)
     assert pub.signed == [{2: "Ann"} if signed else {}]
-    assert pub.table.mode.lineup.players[2].name == "Ann"
+    assert pub.names == ({} if after_s else {2: "Ann"})
+    pub.wait(120)
+    assert pub.scene.naming.unsigned == ()
 
 
 def test_a_losers_earlier_games_are_not_signed_since_the_seat_may_have_changed_hands():
@@ -231,5 +233,31 @@ def test_a_hidden_name_leaves_a_game_and_its_record():
     pub.offer(2, "Rude")
     pub.press("slap", 2)
     pub.press("flip", 1)
-    pub.order(hidden_names=("Rude",))
+    pub.order(renamed={"Rude": ""})
     assert (pub.names, pub.play().signed) == ({}, [{2: ""}])
+
+
+@pytest.mark.parametrize("interruption", [("flip", 1), ("slap", 3)])
+def test_initials_are_still_owed_after_ones_own_rematch_or_a_visit_to_the_lobby(interruption):
+    pub = Pub().play()
+    pub.press(*interruption)
+    if pub.phase == "lobby":
+        pub.press("slap", 3)
+    pub.play().sign(1, "ANN")
+    assert pub.signed == [{1: "ANN"}] * 2
+
+
+def test_a_name_cannot_be_on_two_seats():
+    pub = Pub()
+    pub.order(offers=(Offer("a", 1, "Ann"), Offer("b", 2, "ann")))
+    pub.press("slap", 1, 2)
+    assert (pub.names, pub.replies, pub.answer(2)) == ({1: "Ann"}, [True, False], "Taken at this table")
+
+
+def test_a_name_that_the_operator_changes_leaves_the_fanfare_and_follows_into_the_rematch():
+    pub = Pub(high_scores=full_ladders(400_000))
+    pub.table.context.orders = replace(pub.table.context.orders, offers=(Offer("a", 1, "Rude"),))
+    pub.press("slap", 1)
+    assert pub.play().scene.broken.new.name == "Rude"
+    pub.order(renamed={"Rude": "Polite"})
+    assert (pub.scene.broken, pub.names, pub.play().signed[-1]) == (None, {1: "Polite"}, {1: "Polite"})

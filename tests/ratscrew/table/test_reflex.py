@@ -64,6 +64,7 @@ def test_friends_take_turns_and_cannot_spoil_each_others_run():
     assert bench.lit == {Lamp(1, "turn")}
     bench.wait(63)
     assert (bench.phase, bench.scene.initials) == ("result", {})
+    assert list(bench.scene.players) == [1, 2]
     bench.press("flip", 2)
     assert (bench.phase, list(bench.scene.players)) == ("reflex", [2])
 
@@ -111,5 +112,5 @@ def test_a_simulated_table_plays_it_and_asks_for_no_initials():
         table.wait(s=1)
     table.wait(s=3)
     table.slap(1)
-    assert [event["score"] > 700 for event in table.events if event["event"] == "reflex_end"] == [True]
+    assert [event["total"] > 700 for event in table.events if event["event"] == "reflex_slap"] == [True]
     assert table.phase == "lobby"
