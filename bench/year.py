@@ -9,7 +9,8 @@ from msgspec.structs import replace
 
 from dashboard.judging import Played, judge
 from dashboard.store import database, evenings, games, nights, players
-from dashboard.tournament import entrants
+from dashboard.tournament.acts import Planned
+from dashboard.tournament.night import Plan
 from dashboard.web import clocks
 from engine import reflex
 from engine.cards import SEATS
@@ -45,8 +46,8 @@ def fill(data: Path, count: int = 100_000) -> None:
 
 def start_a_night(data: Path) -> None:
     with closing(database.prepare(data)) as db, database.writing(db):
-        night = entrants.arrive(nights.tonight(db), [players.enrol(db, name) for name in REGULARS[:64]])
-        nights.save(db, entrants.start(night))
+        nights.sign_up(db, REGULARS[:64])
+        nights.do(db, Planned(Plan(), clocks.now()))
 
 
 def sample_game(random: Random) -> Record:

@@ -40,6 +40,7 @@ PRESETS = {
     "slapjack": Rules(patterns=("jack",), chances={}, burn_to="flipper", slap_back_in="once"),
     "quick": Rules(burn=2, slap_back_in="always", flip_limit=170),
     "family": Rules(burn=2, slap_back_in="always", flip_limit=170, handicap_ms=200),
+    "match": Rules(burn=2, slap_window_ms=3000, auto_flip_ms=5000, flip_limit=282),
 }
 
 

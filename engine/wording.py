@@ -17,6 +17,7 @@ _PRESETS: dict[str, tuple[str, float]] = {
     "slapjack": ("Just slap the jacks", 1.5),
     "quick": ("Most cards wins, and you can slap back in", 0),
     "family": ("Like Quick, but whoever is ahead slaps slower", 0),
+    "match": ("Most cards wins, as in a tournament", 0),
     "reflex": ("Solo: the cards come ever faster. Set a high score", 1),
 }
 

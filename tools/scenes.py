@@ -84,7 +84,15 @@ def _only(scene: Scene, seats: tuple[int, ...]) -> Scene:
 
 def _menus() -> dict[str, Scene]:
     joined = {1: Player(), 3: Player(bot="easy")}
-    lobby = Scene("lobby", SEATS, joined, "party", PRESETS["party"], (*PRESETS, reflex.REFLEX), guest_url=URL)
+    lobby = Scene(
+        "lobby",
+        SEATS,
+        joined,
+        "party",
+        PRESETS["party"],
+        (*(name for name in PRESETS if name != "match"), reflex.REFLEX),
+        guest_url=URL,
+    )
     called = {
         1: Player("Ana"),
         2: Player("Дмитрий", ready=False),

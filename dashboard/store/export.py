@@ -21,6 +21,8 @@ COLUMNS = (
     "wrong_slaps",
     "void",
     "score",
+    "night",
+    "season",
 )
 
 
@@ -29,8 +31,9 @@ def results_csv(data: Path) -> Iterator[str]:
     yield "\ufeff" + ",".join(COLUMNS) + "\r\n"
     with closing(database.connect(data)) as db:
         rows = db.execute(
-            """SELECT game, started, title, seat, CASE WHEN player THEN coalesce(name, ?) END, bot, place,
-                cards, wrong_slaps, void, score
+            """SELECT game, replace(substr(started, 1, 19), 'T', ' '), title,
+                seat, CASE WHEN player THEN coalesce(name, ?) END, bot, place,
+                cards, wrong_slaps, void, score, night, (SELECT max(id) FROM seasons WHERE first_game <= game)
             FROM seats JOIN games ON games.id = game LEFT JOIN players ON players.id = player
             ORDER BY game, seat""",
             [REMOVED],

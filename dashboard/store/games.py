@@ -33,6 +33,7 @@ class StoredGame(Struct, frozen=True):
     void: bool
     finishers: tuple[Finisher, ...]  # winner first
     score: int | None  # of a Reflex run
+    correction: str  # the host's reason for changing the result
 
 
 def find(db: Database, uid: str) -> int | None:
@@ -71,9 +72,18 @@ def store_by_hand(db: Database, size: int, started: str) -> int:
     return game
 
 
-def assign(db: Database, game: int, title: str, seats: Iterable[tuple[int, int, int | None]]) -> None:
+def assign(
+    db: Database,
+    game: int,
+    night: int,
+    title: str,
+    correction: str,
+    seats: Iterable[tuple[int, int, int | None]],
+) -> None:
     """Say who had each seat of a game, in seat order, with their place and cards."""
-    db.execute("UPDATE games SET title = ? WHERE id = ?", [title, game])
+    db.execute(
+        "UPDATE games SET night = ?, title = ?, correction = ? WHERE id = ?", [night, title, correction, game]
+    )
     numbers = db.execute("SELECT seat FROM seats WHERE game = ? ORDER BY seat", [game]).fetchall()
     db.executemany(
         "UPDATE seats SET player = ?, place = ?, cards = ? WHERE game = ? AND seat = ?",
@@ -93,7 +103,7 @@ def count(db: Database) -> int:
 
 def get(db: Database, game: int) -> StoredGame | None:
     row = db.execute(
-        "SELECT title, started, length_s, void, score FROM games WHERE id = ?", [game]
+        "SELECT title, started, length_s, void, score, correction FROM games WHERE id = ?", [game]
     ).fetchone()
     if row is None:
         return None
@@ -116,7 +126,14 @@ def get(db: Database, game: int) -> StoredGame | None:
         for seat in seats
     )
     return StoredGame(
-        game, row["title"], row["started"], row["length_s"], bool(row["void"]), finishers, row["score"]
+        game,
+        row["title"],
+        row["started"],
+        row["length_s"],
+        bool(row["void"]),
+        finishers,
+        row["score"],
+        row["correction"],
     )
 
 

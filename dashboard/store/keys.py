@@ -2,14 +2,22 @@
 
 import os
 import secrets
+from hashlib import sha256
+from hmac import compare_digest
 from pathlib import Path
 from tempfile import NamedTemporaryFile
+from threading import Lock
 
 from werkzeug.security import check_password_hash, generate_password_hash
 
 COOKIE_KEY_FILE = "cookie-key"
 PIN_FILE = "operator-pin"
+SPARE_KEY_FILE = "spare-key"
+SESSIONS_FILE = "sessions"
 PIN_DIGITS = 8
+MOST_SESSIONS = 50
+
+_sessions_lock = Lock()
 
 
 def kept_secret(path: Path) -> str:
@@ -23,17 +31,52 @@ def new_pin(data: Path) -> str:
     pin = f"{secrets.randbelow(10**PIN_DIGITS):0{PIN_DIGITS}}"
     # The default, scrypt, would take 32 MB for each try.
     _write(data / PIN_FILE, generate_password_hash(pin, "pbkdf2:sha256:100000"))
+    _write(data / SESSIONS_FILE, "")
+    (data / SPARE_KEY_FILE).unlink(missing_ok=True)
     return pin
 
 
-def pin_salt(data: Path) -> str:
-    """Tells one PIN from the next, and nothing about either. Empty if there is no PIN."""
-    _, _, salted = _read(data / PIN_FILE).partition("$")
-    return salted.partition("$")[0]
+def new_spare_key(data: Path) -> str:
+    """It does all that the PIN does, and is too long to guess, so that tries at it need no limit."""
+    key = " ".join(f"{secrets.randbelow(10**5):05}" for _ in range(4))
+    _write(data / SPARE_KEY_FILE, _digest(key))
+    return key
+
+
+def is_spare_key(data: Path, typed: str) -> bool:
+    return compare_digest(_read(data / SPARE_KEY_FILE).encode(), _digest(typed).encode())
+
+
+def open_session(data: Path) -> str:
+    session = secrets.token_hex(16)
+    with _sessions_lock:
+        _write(data / SESSIONS_FILE, " ".join([*_sessions(data), _digest(session)][-MOST_SESSIONS:]))
+    return session
+
+
+def close_session(data: Path, session: str) -> None:
+    with _sessions_lock:
+        _write(data / SESSIONS_FILE, " ".join(each for each in _sessions(data) if each != _digest(session)))
+
+
+def is_open_session(data: Path, session: str) -> bool:
+    return has_pin(data) and _digest(session) in _sessions(data)
+
+
+def has_pin(data: Path) -> bool:
+    return "$" in _read(data / PIN_FILE)
 
 
 def is_pin(data: Path, typed: str) -> bool:
     return check_password_hash(_read(data / PIN_FILE), "".join(typed.split()))
+
+
+def _sessions(data: Path) -> list[str]:
+    return _read(data / SESSIONS_FILE).split()
+
+
+def _digest(secret: str) -> str:
+    return sha256("".join(secret.split()).encode(errors="replace")).hexdigest()
 
 
 def _read(path: Path) -> str:

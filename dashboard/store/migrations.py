@@ -9,6 +9,10 @@ import zlib
 from collections.abc import Callable
 from sqlite3 import Connection
 
+import msgspec
+from msgspec.structs import replace
+
+from dashboard.tournament import released
 from engine.record import parse_record
 from engine.replay import replay
 from engine.seating import record_slaps
@@ -86,4 +90,31 @@ def _names_and_records(db: Connection) -> None:
                 db.execute(update, [slap.reaction_us, game, seat])
 
 
-MIGRATIONS: list[Callable[[Connection], None]] = [_first_tables, _names_and_records]
+def _stories(db: Connection) -> None:
+    for statement in (
+        """CREATE TABLE night_entries (
+            night INTEGER REFERENCES nights, number INTEGER, entry BLOB NOT NULL, PRIMARY KEY (night, number)
+        ) WITHOUT ROWID""",
+        "ALTER TABLE games ADD COLUMN night INTEGER",
+        "ALTER TABLE games ADD COLUMN correction TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE players ADD COLUMN merged_into INTEGER",
+        "ALTER TABLE players ADD COLUMN merged_name TEXT",
+        """CREATE TABLE merged_seats (
+            player INTEGER, game INTEGER, seat INTEGER, PRIMARY KEY (player, game, seat)
+        ) WITHOUT ROWID""",
+    ):
+        db.execute(statement)
+    stored = db.execute("SELECT id, night FROM nights ORDER BY id").fetchall()
+    for number, old in stored:
+        night = released.opening(old, closed=number < stored[-1][0])
+        db.executemany(
+            "UPDATE games SET night = ?, correction = ? WHERE id = ?",
+            [(number, group.result.correction, group.result.game) for group in night.groups if group.result],
+        )
+        first = min((group.result.game for group in night.groups if group.result), default=0)
+        [date] = db.execute("SELECT started FROM games WHERE id = ?", [first]).fetchone() or [""]
+        opening = msgspec.json.encode(replace(night, date=date))
+        db.execute("UPDATE nights SET night = ? WHERE id = ?", [opening, number])
+
+
+MIGRATIONS: list[Callable[[Connection], None]] = [_first_tables, _names_and_records, _stories]

@@ -1,62 +1,75 @@
-"""Nights on file. The latest is tonight's."""
+"""Nights on file: each is an opening and a list of entries. Tonight is the latest, unless that is closed."""
 
 import secrets
+from functools import lru_cache
 
 import msgspec
 
 from dashboard.judging import Played
 from dashboard.store import games, players, ratings, tallies
 from dashboard.store.database import Database
-from dashboard.tournament import calls, entrants
-from dashboard.tournament.estimate import CHANGEOVER_S
-from dashboard.tournament.night import Entry, Night, Result
+from dashboard.tournament.acts import Act, Arrived, Merged, Removed, Undone
+from dashboard.tournament.facts import Finished, Unanswered
+from dashboard.tournament.night import Group, Night, Result
+from dashboard.tournament.outlook import CHANGEOVER_S
+from dashboard.tournament.story import Story, decode_entry
 
-_DECODER = msgspec.json.Decoder(Night)
 
-
-def load(db: Database, number: int) -> Night | None:
+def load(db: Database, number: int) -> Story | None:
     row = db.execute("SELECT night FROM nights WHERE id = ?", [number]).fetchone()
-    return _DECODER.decode(row["night"]) if row else None
+    entries = db.execute("SELECT entry FROM night_entries WHERE night = ? ORDER BY number", [number])
+    return _told(row["night"], tuple(entry for [entry] in entries)) if row else None
+
+
+def latest(db: Database) -> Story | None:
+    return load(db, db.execute("SELECT max(id) FROM nights").fetchone()[0])
+
+
+def current(db: Database) -> Story:
+    """Tonight's. A new night is stored only with its first entry."""
+    story = latest(db)
+    if story and not story.night.closed:
+        return story
+    return Story.told(Night(story.night.id + 1 if story else 1, secrets.randbits(32)))
 
 
 def tonight(db: Database) -> Night:
-    row = db.execute("SELECT night FROM nights ORDER BY id DESC LIMIT 1").fetchone()
-    return _DECODER.decode(row["night"]) if row else blank(1)
+    return current(db).night
 
 
-def blank(number: int) -> Night:
-    return Night(number, secrets.randbits(32))
+def save(db: Database, before: Story, after: Story) -> None:
+    """Store the new entries, and bring the players, the games and the ratings into line with them."""
+    number = after.night.id
+    opening = msgspec.json.encode(after.opening)
+    db.execute("INSERT INTO nights (id, night) VALUES (?, ?) ON CONFLICT DO NOTHING", [number, opening])
+    for index, entry in list(enumerate(after.entries, 1))[len(before.entries) :]:
+        insert = "INSERT INTO night_entries (night, number, entry) VALUES (?, ?, ?)"
+        db.execute(insert, [number, index, msgspec.json.encode(entry)])
+        match entry.events[0]:
+            case Merged(player, into):
+                players.merge(db, player, into)
+            case Removed(player):
+                players.remove(db, player)
+            case Undone(undone) if isinstance(merged := after.entries[undone - 1].events[0], Merged):
+                players.unmerge(db, merged.player, merged.into)
+    _follow_results(db, before.night, after.night)
 
 
-def save(db: Database, night: Night) -> None:
-    """Store a night, and bring its games and the ratings into line with its results."""
-    old = load(db, night.id)
-    db.execute(
-        "INSERT INTO nights (id, night) VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET night = excluded.night",
-        [night.id, msgspec.json.encode(night)],
-    )
-    was = {group.result.game: group for group in (old.groups() if old else ()) if group.result}
-    now = {group.result.game: group for group in night.groups() if group.result}
-    changed = [game for game in was | now if was.get(game) != now.get(game)]
-    for game in changed:
-        group = now.get(game)
-        games.set_void(db, game, not (group and group.finish))
-        if group and group.result:
-            cards = group.result.cards or [None] * len(group.players)
-            games.assign(
-                db, game, night.title(group), zip(group.players, group.result.places, cards, strict=True)
-            )
-    if changed:
-        ratings.rate_from(db, min(changed))
-        groups = (side[game] for side in (was, now) for game in changed if game in side)
-        tallies.recount(db, (player for group in groups for player in group.players))
+def do(db: Database, act: Act) -> None:
+    """To tonight, with no form and no question."""
+    story = current(db)
+    save(db, story, story.act(act))
 
 
-def sign_up(db: Database, names: list[str]) -> None:
+def arrivals(db: Database, names: list[str]) -> Arrived:
     """A name that the operator signs up is no longer hidden."""
     for name in names:
         players.show(db, name)
-    save(db, entrants.arrive(tonight(db), (players.enrol(db, name) for name in names)))
+    return Arrived(tuple(dict.fromkeys(players.enrol(db, name) for name in names)))
+
+
+def sign_up(db: Database, names: list[str]) -> None:
+    do(db, arrivals(db, names))
 
 
 def new_call(night: Night) -> str:
@@ -65,25 +78,44 @@ def new_call(night: Night) -> str:
 
 def claim(db: Database, game: int, played: Played, since_call_s: float | None) -> None:
     """Make a game the result of the match that it was called for."""
-    number = played.labels.match.partition("-")[0]
-    night = load(db, int(number)) if number.isdecimal() and len(number) < 10 else None
-    if night is None:
+    call = played.labels.match
+    number = call.partition("-")[0]
+    story = load(db, int(number)) if number.isdecimal() and len(number) < 10 else None
+    if story is None:
         return
-    group = next((group for group in night.unplayed if group.call == played.labels.match), None)
-    if group and len(group.players) == len(played.seats) and not played.labels.bots:
-        waited_s = CHANGEOVER_S if since_call_s is None else max(round(since_call_s) - played.length_s, 0)
-        places = tuple(seat.place for seat in played.seats)
-        cards = tuple(seat.cards or 0 for seat in played.seats)
-        save(db, calls.finish(night, group, Result(places, cards, game, False, played.length_s, waited_s)))
-        return
-    if group:
-        night = calls.put_back(night, group)
-    save(db, night.noting(Entry(f"Game {game} was not the match as it now stands, and counts for nobody.")))
+    waited_s = CHANGEOVER_S if since_call_s is None else max(round(since_call_s) - played.length_s, 0)
+    places, cards = (
+        tuple(seat.place for seat in played.seats),
+        tuple(seat.cards or 0 for seat in played.seats),
+    )
+    result = Result(places, cards, game, False, played.length_s, waited_s)
+    save(db, story, story.hear(Unanswered(call) if played.labels.bots else Finished(call, result)))
 
 
-def merge_players(db: Database, player: int, into: int) -> None:
-    for [number] in db.execute("SELECT id FROM nights").fetchall():
-        night = load(db, number)
-        if night and player in night.players:
-            save(db, entrants.merge(night, player, into))
-    players.merge(db, player, into)
+@lru_cache(4)
+def _told(opening: bytes, entries: tuple[bytes, ...]) -> Story:
+    return Story.told(msgspec.json.decode(opening, type=Night), tuple(map(decode_entry, entries)))
+
+
+def _follow_results(db: Database, before: Night, after: Night) -> None:
+    was, now = _by_game(before), _by_game(after)
+    changed = [game for game in was | now if was.get(game) != now.get(game)]
+    for game in changed:
+        group = now.get(game)
+        games.set_void(db, game, not (group and group.finish))
+        if group and group.result:
+            seats = zip(
+                group.players,
+                group.result.places,
+                group.result.cards or [None] * len(group.players),
+                strict=True,
+            )
+            games.assign(db, game, after.id, after.title(group), group.result.correction, seats)
+    if changed:
+        ratings.rate_from(db, min(changed))
+        groups = (side[game] for side in (was, now) for game in changed if game in side)
+        tallies.recount(db, (player for group in groups for player in group.players))
+
+
+def _by_game(night: Night) -> dict[int, Group]:
+    return {group.result.game: group for group in night.groups if group.result}

@@ -3,6 +3,8 @@
 A hidden one reads the same, but keeps their key, so that nobody can take the name again.
 """
 
+from collections.abc import Iterable
+
 from dashboard.names import name_key, parse_name
 from dashboard.store import tallies
 from dashboard.store.database import Database
@@ -30,8 +32,13 @@ def name_of(db: Database, player: int) -> str | None:
     return row["name"] if row else None
 
 
-def names(db: Database, players: tuple[int, ...]) -> dict[int, str]:
-    return {player: name_of(db, player) or REMOVED for player in players}
+def shown_name(db: Database, player: int) -> str:
+    name, into = db.execute("SELECT name, merged_into FROM players WHERE id = ?", [player]).fetchone()
+    return name or (shown_name(db, into) if into else REMOVED)
+
+
+def names(db: Database, players: Iterable[int]) -> dict[int, str]:
+    return {player: shown_name(db, player) for player in players}
 
 
 def removed(db: Database) -> set[int]:
@@ -55,6 +62,7 @@ def rename(db: Database, player: int, typed: str) -> None:
 
 def remove(db: Database, player: int) -> None:
     db.execute("UPDATE players SET name = NULL, key = NULL WHERE id = ?", [player])
+    db.execute("UPDATE players SET merged_name = NULL WHERE merged_into = ?", [player])
 
 
 def hide(db: Database, name: str) -> None:
@@ -87,14 +95,48 @@ def latest(db: Database, most: int) -> list[str]:
     return [name for [name] in rows]
 
 
-def merge(db: Database, player: int, into: int) -> None:
-    """Give all of a player's games to another."""
+def check_merge(db: Database, player: int, into: int) -> None:
     met = "SELECT game FROM seats WHERE player = ? INTERSECT SELECT game FROM seats WHERE player = ?"
     if row := db.execute(met, [player, into]).fetchone():
         raise RatscrewError(f"these two both played game {row['game']}, so they are not one person.")
-    [first] = db.execute("SELECT min(game) FROM seats WHERE player = ?", [player]).fetchone()
-    db.execute("UPDATE seats SET player = ? WHERE player = ?", [into, player])
+
+
+def merge(db: Database, player: int, into: int) -> None:
+    """Give all of a player's games to another. A closed night keeps the first, under the other's name."""
+    pair = {"player": player, "into": into}
+    db.execute(
+        """INSERT INTO merged_seats (player, game, seat)
+        SELECT player, game, seat FROM seats WHERE player = :player""",
+        pair,
+    )
+    db.execute("UPDATE seats SET player = :into WHERE player = :player", pair)
+    db.execute(
+        """UPDATE players SET merged_into = :into, merged_name = name, name = NULL, key = NULL
+        WHERE id = :player""",
+        pair,
+    )
+    _recount(db, player, into)
+
+
+def unmerge(db: Database, player: int, into: int) -> None:
+    [name] = db.execute("SELECT merged_name FROM players WHERE id = ?", [player]).fetchone()
+    if name and find(db, name):
+        raise RatscrewError(f"another player is called {name} now. Rename that one first.")
+    db.execute(
+        "UPDATE players SET name = ?, key = ?, merged_into = NULL, merged_name = NULL WHERE id = ?",
+        [name, name and name_key(name), player],
+    )
+    db.execute(
+        """UPDATE seats SET player = :player WHERE player = :into
+        AND (game, seat) IN (SELECT game, seat FROM merged_seats WHERE player = :player)""",
+        {"player": player, "into": into},
+    )
+    _recount(db, player, into)
+    db.execute("DELETE FROM merged_seats WHERE player = ?", [player])
+
+
+def _recount(db: Database, player: int, into: int) -> None:
+    [first] = db.execute("SELECT min(game) FROM merged_seats WHERE player = ?", [player]).fetchone()
     if first:
         rate_from(db, first)
     tallies.recount(db, [player, into])
-    remove(db, player)

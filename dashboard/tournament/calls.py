@@ -1,65 +1,60 @@
-"""Giving matches to tables, and taking their results."""
+"""Giving matches to tables."""
+
+from collections.abc import Container
+from itertools import count
 
 from msgspec.structs import replace
 
-from dashboard.tournament.night import Entry, Group, Night, Result
-from dashboard.tournament.progress import move_on, open_table, winner_stays
-from engine.errors import RatscrewError
-from engine.messages import Live
+from dashboard.tournament.facts import Began, Called, Drawn, Unanswered
+from dashboard.tournament.formats import format_of
+from dashboard.tournament.night import Group, Night
+from dashboard.tournament.story import Story
+from engine.messages import Live, Match
+from engine.rules import PRESETS
+from engine.wording import FLIP_S
 
 
 def called_at(night: Night, table: str) -> Group | None:
     return next((group for group in night.unplayed if group.call and group.table == table), None)
 
 
-def attend(night: Night, live: Live, new_call: str) -> Night:
-    """Note what a table is doing, and call a match to it if it is free."""
-    playing = live.phase in ("game", "paused")
-    seats = tuple(sorted(set(live.seats)))
-    if group := called_at(night, live.table):
-        if len(group.players) > len(seats):
-            return night.with_group(Group(group.id, group.players))
-        if live.match == group.call and live.phase in ("call", "game") and playing != group.started:
-            return night.with_group(replace(group, started=playing))
-        return night
-    if playing or live.phase in ("reflex", "switches") or not night.started or len(seats) < 2:
-        return night
-    stays = night.plan.format == "stays"
-    if stays and not _waiting(night, live.table):
-        night = open_table(night)
-    for group in _waiting(night, live.table):
-        players = group.players[: len(seats)] if stays else group.players
-        if len(players) <= len(seats):
-            return night.with_group(Group(group.id, players, None, live.table, seats, new_call))
-    return night
+def attend(story: Story, live: Live, tables: Container[str], new_call: str) -> Story:
+    """Note what a table is doing, and call a match to it if it is free. `tables` are all that are on."""
+    night, seats = story.night, tuple(sorted(set(live.seats)))
+    group = called_at(night, live.table)
+    if live.match and live.phase in ("call", "game", "paused"):
+        began = Began(live.match, live.is_playing)
+        is_ours = group is not None and group.call == live.match
+        if (live.is_playing or is_ours) and began.apply(night) != night:
+            return story.hear(began)
+    if group:
+        is_forgotten = live.played_match == group.call and live.phase == "attract"
+        return (
+            story.hear(Unanswered(group.call)) if is_forgotten or len(group.players) > len(seats) else story
+        )
+    if live.is_playing or live.phase == "switches" or not night.started or len(seats) < 2:
+        return story
+    format_ = format_of(night)
+    for candidate in format_.candidates(night, live.table, tables, story.next_group):
+        trial = night.with_groups([replace(candidate, table=live.table, seats=seats, call=new_call)])
+        trial = format_.draw(trial, count(story.next_group + 1))
+        if (group := trial.group(candidate.id)) and 1 < len(group.players) <= len(seats):
+            return story.hear(Drawn.between(night, trial), Called(replace(group, call=new_call)))
+    return story
 
 
-def finish(night: Night, group: Group, result: Result) -> Night:
-    is_latest = group.id == max(each.id for each in night.groups() if each.table == group.table)
-    group = replace(group, result=result, call="", started=False, held=False)
-    night = night.with_group(group)
-    if night.plan.format == "stays" and is_latest:
-        night = winner_stays(night, group)
-    if all(each.held or each.call for each in night.unplayed):  # their turn has come again
-        for each in night.unplayed:
-            night = night.with_group(replace(each, held=False))
-    return move_on(night)
-
-
-def put_back(night: Night, group: Group) -> Night:
-    """Hold a match until the rest of its round has been played, or it is released."""
-    if group.result:
-        raise RatscrewError("that match has just finished. Replay it if the result is wrong.")
-    held = night.with_group(Group(group.id, group.players, held=True))
-    return move_on(held.noting(Entry(f"{night.title(group)} was put back.")))
-
-
-def release(night: Night, group: Group) -> Night:
-    return night.with_group(replace(group, held=False))
-
-
-def _waiting(night: Night, table: str) -> list[Group]:
-    """What this table may call, first what it was calling. Nobody is called to two tables."""
-    busy = {player for group in night.unplayed if group.call for player in group.players}
-    free = [g for g in night.unplayed if not g.held and g.table in ("", table) and busy.isdisjoint(g.players)]
-    return sorted(free, key=lambda group: not group.table)
+def match(night: Night, group: Group, names: dict[int, str]) -> Match:
+    """What a table is told. The host's minutes become a number of flips, so that stalling gains nothing."""
+    plan = night.plan
+    limit_s, rules = plan.final_limit_s if group.kind == "final" else plan.limit_s, PRESETS[plan.preset]
+    rules = (
+        replace(rules, flip_limit=round(limit_s / FLIP_S))
+        if rules.flip_limit
+        else replace(rules, time_limit_s=limit_s)
+    )
+    return Match(
+        group.call,
+        night.title(group),
+        dict(zip(group.seats, map(names.__getitem__, group.players), strict=False)),
+        rules,
+    )

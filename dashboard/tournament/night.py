@@ -1,6 +1,9 @@
-"""A night: who is here, what was drawn and how it ended. Players are their numbers on file."""
+"""A night as it stands: who is here, what was drawn and how it ended. Players are their numbers on file.
 
-from collections.abc import Iterator
+Nothing changes a night but the events of its story. See story.py.
+"""
+
+from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
@@ -9,17 +12,19 @@ from msgspec.structs import replace
 MAX_PLAYERS = 64
 GROUP = 4
 
-Format = Literal["points", "knockout", "stays"]
+FormatName = Literal["points", "knockout", "stays"]
 Kind = Literal["points", "knockout", "playoff", "semi", "final", "stays"]
-FORMATS: dict[Format, str] = {"points": "Points rounds", "knockout": "Knockout", "stays": "Winner stays"}
+_TITLES = {"playoff": "Playoff", "semi": "Semi-final", "final": "Final", "stays": "Winner stays"}
+ELIMINATING = ("knockout", "semi", "final")
 
 
 class Plan(Struct, frozen=True):
-    format: Format = "points"
+    format: FormatName = "points"
     rounds: int = 3  # of points
     finals: bool = True  # without them, the title goes by points
     limit_s: int = 240
     final_limit_s: int = 480
+    preset: Literal["match", "tournament"] = "match"
 
 
 class Result(Struct, frozen=True):
@@ -29,21 +34,42 @@ class Result(Struct, frozen=True):
     void: bool = False
     played_s: int = 0  # 0 if not timed
     waited_s: int = 0  # from the call to the deal
+    correction: str = ""  # the host's reason for changing it
 
 
-class Group(Struct, frozen=True):
+class Group(Struct, frozen=True, omit_defaults=True):
+    """A match, or with one player a bye."""
+
     id: int
+    round: int
+    kind: Kind
     players: tuple[int, ...]  # in seat order
     result: Result | None = None
-    table: str = ""  # that called it
+    table: str = ""  # that last called it
     seats: tuple[int, ...] = ()  # that the table has
-    call: str = ""
+    call: str = ""  # while it is being called or played
     started: bool = False
     held: bool = False  # put back
+    pinned: bool = False  # it was put back or is a replay, so it keeps its players
+    after: int = 0  # when the winner stays, the match whose winner has a seat in this one
 
     @property
-    def is_movable(self) -> bool:
-        return not (self.result or self.started)
+    def is_bye(self) -> bool:
+        return len(self.players) == 1
+
+    @property
+    def is_open(self) -> bool:
+        return not (self.result or self.is_bye)
+
+    @property
+    def is_begun(self) -> bool:
+        """No draw may touch it."""
+        return bool(self.result or self.started)
+
+    @property
+    def decides(self) -> bool:
+        """Who goes on hangs on it, so it must have a result."""
+        return self.kind not in ("points", "stays")
 
     @property
     def finish(self) -> list[int]:
@@ -52,89 +78,102 @@ class Group(Struct, frozen=True):
             return []
         return [player for _, player in sorted(zip(self.result.places, self.players, strict=True))]
 
-    def seating(self, players: tuple[int, ...]) -> "Group":
+    def seating(self, players: Iterable[int]) -> "Group":
         """With other players, a group that is being called must be called again."""
-        recall = self.is_movable and players != self.players
-        return replace(self, players=players, call="" if recall else self.call)
+        lineup = tuple(players)
+        return replace(self, players=lineup, call=self.call * (self.is_begun or lineup == self.players))
 
 
-class Round(Struct, frozen=True):
-    kind: Kind
-    groups: tuple[Group, ...]
-    byes: tuple[int, ...] = ()  # were left with nobody to play
-    absent: tuple[int, ...] = ()  # did not show
-
-    @property
-    def players(self) -> set[int]:
-        return {*(player for group in self.groups for player in group.players), *self.byes, *self.absent}
-
-    @property
-    def is_begun(self) -> bool:
-        return not all(group.is_movable for group in self.groups)
+class Absence(Struct, frozen=True):
+    player: int
+    group: Group  # that went ahead without them
 
 
-class Entry(Struct, frozen=True):
-    """A line of the public log. `text` has a `{}` for each of `players`."""
+class Line(Struct, frozen=True, omit_defaults=True):
+    """A sentence about the night. `text` has a `{}` for each of `players`."""
 
     text: str
     players: tuple[int, ...] = ()
     reason: str = ""
-    before: Group | None = None  # of a correction, for its undo
-    after: Group | None = None
+    entry: int = 0  # in the story, if it tells of an act that the host may take back
 
 
-class Night(Struct, frozen=True):
+class Night(Struct, frozen=True, omit_defaults=True):
     id: int
     seed: int
+    date: str = ""  # ISO 8601, by a clock that may be wrong
     plan: Plan = Plan()
     started: bool = False
-    players: tuple[int, ...] = ()  # in the order of the queue
-    left: tuple[int, ...] = ()
-    rounds: tuple[Round, ...] = ()
-    log: tuple[Entry, ...] = ()
-    groups_drawn: int = 0
+    closed: bool = False
+    players: tuple[int, ...] = ()
+    left: frozenset[int] = frozenset()
+    barred: frozenset[int] = frozenset()  # from the title: they left before it was won, or came after
+    joined: dict[int, int] = {}  # the night's latest game when each player last arrived
+    groups: tuple[Group, ...] = ()  # by id
+    absences: tuple[Absence, ...] = ()
+    rounds_over: int = 0  # nobody is added to these
+    cut: int = 0  # how many go on from the points rounds, once those are over
+    champion: int | None = None
+    calls: dict[str, Group] = {}  # every match as it was called
+    stopped: frozenset[str] = frozenset()  # the calls that the host has stopped
+    log: tuple[Line, ...] = ()
 
     @property
     def present(self) -> list[int]:
         return [player for player in self.players if player not in self.left]
 
     @property
-    def unplayed(self) -> list[Group]:
-        return [group for group in self.groups() if not group.result]
+    def entrants(self) -> list[int]:
+        """Those who may be drawn."""
+        away = self.left | self.barred
+        return [player for player in self.players if player not in away]
 
-    def groups(self) -> Iterator[Group]:
-        return (group for round_ in self.rounds for group in round_.groups)
+    @property
+    def unplayed(self) -> list[Group]:
+        return [group for group in self.groups if group.is_open]
+
+    @property
+    def rounds(self) -> dict[int, list[Group]]:
+        rounds: dict[int, list[Group]] = {}
+        for group in sorted(self.groups, key=lambda group: group.round):
+            rounds.setdefault(group.round, []).append(group)
+        return rounds
 
     def group(self, number: int) -> Group | None:
-        return next((group for group in self.groups() if group.id == number), None)
+        return next((group for group in self.groups if group.id == number), None)
 
-    def round_index(self, group: Group) -> int:
-        return next(i for i, each in enumerate(self.rounds) if any(g.id == group.id for g in each.groups))
+    def absent(self, round_: int) -> set[int]:
+        return {absence.player for absence in self.absences if absence.group.round == round_}
 
-    def kind(self, group: Group) -> Kind:
-        return self.rounds[self.round_index(group)].kind
+    def before(self, round_: int) -> "Night":
+        """With only the earlier rounds."""
+        groups = tuple(group for group in self.groups if group.round < round_)
+        return replace(
+            self, groups=groups, absences=tuple(a for a in self.absences if a.group.round < round_)
+        )
 
-    def round_title(self, index: int) -> str:
-        named = {"playoff": "Playoff", "semi": "Semi-final", "final": "Final", "stays": f"Game {index + 1}"}
-        return named.get(self.rounds[index].kind, f"Round {index + 1}")
+    def round_title(self, group: Group) -> str:
+        return (
+            _TITLES.get(group.kind)
+            or f"Round {len({g.round for g in self.groups if g.round < group.round}) + 1}"
+        )
 
     def title(self, group: Group) -> str:
-        index = self.round_index(group)
-        numbers = [each.id for each in self.rounds[index].groups]
-        which = f", group {numbers.index(group.id) + 1}" if len(numbers) > 1 else ""
-        return self.round_title(index) + which
+        matches = [each.id for each in self.groups if each.round == group.round and not each.is_bye]
+        which = f", group {matches.index(group.id) + 1}" if len(matches) > 1 and group.id in matches else ""
+        return self.round_title(group) + which
 
-    def with_round(self, index: int, round_: Round) -> "Night":
-        return replace(self, rounds=(*self.rounds[:index], round_, *self.rounds[index + 1 :]))
-
-    def with_group(self, group: Group) -> "Night":
-        index = self.round_index(group)
-        groups = tuple(group if each.id == group.id else each for each in self.rounds[index].groups)
-        return self.with_round(index, replace(self.rounds[index], groups=groups))
-
-    def noting(self, entry: Entry) -> "Night":
-        return replace(self, log=(*self.log, entry))
+    def with_groups(self, groups: Iterable[Group], without: Iterable[int] = ()) -> "Night":
+        """These take the place of those with their ids, and of those in `without`."""
+        dropped = set(without)
+        by_id = {g.id: g for g in self.groups if g.id not in dropped} | {group.id: group for group in groups}
+        return replace(self, groups=tuple(by_id[number] for number in sorted(by_id)))
 
 
 def groups_for(players: int) -> int:
     return -(-players // GROUP)
+
+
+def blanks(players: Iterable[int]) -> str:
+    """A place in a `Line` for each."""
+    return ", ".join("{}" for _ in players)

@@ -58,7 +58,7 @@ def guard(app: Flask, cookie_key: str) -> None:
             if not compare_digest(sent.encode(), f"Bearer {app_state().token}".encode()):
                 abort(401, "The token is wrong. Copy it from the operator's page.")
         elif request.endpoint and not is_open:
-            if request.endpoint != "sign_in.sign_in" and not _is_operator():
+            if request.endpoint != "sign_in.sign_in" and not is_operator():
                 if not reads:
                     abort(403, "Only the operator may do that. Sign in first.")
                 return redirect(url_for("sign_in.sign_in"))
@@ -66,6 +66,5 @@ def guard(app: Flask, cookie_key: str) -> None:
         return None
 
 
-def _is_operator() -> bool:
-    salt = keys.pin_salt(app_state().data)
-    return bool(salt) and session.get("operator") == salt
+def is_operator() -> bool:
+    return keys.is_open_session(app_state().data, session.get("operator", ""))

@@ -11,12 +11,13 @@ from werkzeug.routing import IntegerConverter
 
 from dashboard import signup
 from dashboard.store import keys
-from dashboard.tournament.night import FORMATS
+from dashboard.tournament.formats import FORMATS
 from dashboard.web import access, clocks
 from dashboard.web.routes import (
     downloads,
     guest,
     hosting,
+    matches,
     moderating,
     offering,
     previewing,
@@ -59,7 +60,19 @@ def create_app(
     # Links would take a third of a page's time. For the cache's sake, templates name endpoints in full.
     app.jinja_env.globals["url_for"] = lru_cache(2048)(app.url_for)
     access.guard(app, keys.kept_secret(data / keys.COOKIE_KEY_FILE))
-    for module in (guest, offering, table, sign_in, hosting, previewing, roster, moderating, downloads):
+    for module in (
+        guest,
+        offering,
+        table,
+        sign_in,
+        hosting,
+        matches,
+        matches,
+        previewing,
+        roster,
+        moderating,
+        downloads,
+    ):
         app.register_blueprint(module.routes)
     for fault in (RatscrewError, HTTPException, sqlite3.OperationalError):
         app.register_error_handler(fault, _refusal)

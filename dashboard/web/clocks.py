@@ -31,3 +31,7 @@ def when(started: str, pattern: str = "%-d %b %Y, %H:%M") -> str:
         return datetime.fromisoformat(started).strftime(pattern)
     except ValueError:
         return ""
+
+
+def now() -> str:
+    return datetime.now().astimezone().isoformat("T", "seconds")

@@ -21,7 +21,7 @@ def serve(data: Path, host: str, port: int) -> None:
     listener = listen(host, port)
     with explained(data):
         app = create_app(data, host, port)
-        if not keys.pin_salt(data):
+        if not keys.has_pin(data):
             print(pin_notice(keys.new_pin(data)), file=sys.stderr, flush=True)
     for template in app.jinja_env.list_templates():  # or each is compiled while phones wait
         app.jinja_env.get_template(template)

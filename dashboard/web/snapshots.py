@@ -50,7 +50,8 @@ def snapshot(
     """Serve a view from its snapshot until the scores change or, if it is `live`, a table does."""
 
     def state() -> object:
-        return app_state().house_records(), live and (app_state().tables.live(), app_state().guest_url)
+        tables = app_state().tables
+        return app_state().house_records(), (tables.live(), app_state().guest_url) if live else tables.seats()
 
     def decorate(view: Callable[..., str]) -> Callable[..., Response]:
         @wraps(view)

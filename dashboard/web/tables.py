@@ -58,6 +58,9 @@ class Tables:
         now_s = self._clock()
         return {name: h.live for name, h in sorted(self._heard.items()) if now_s - h.at_s < SILENT_S}
 
+    def seats(self) -> dict[str, tuple[int, ...]]:
+        return {name: live.seats for name, live in self.live().items()}
+
     def since_call_s(self, call: str) -> float | None:
         """How long ago a table began to call this match, if it is still on it."""
         calls = (heard.called_s for heard in self._heard.values() if heard.live.match == call)

@@ -48,7 +48,7 @@ class Loop:
                 if self.on_scene:
                     self.on_scene(scene)
                 if self.uplink:
-                    self.uplink.show(scene, table.mode.match)
+                    self.uplink.show(scene, table.mode.match, table.context.game, table.context.played_match)
             if events:
                 self._announce(events)
             self.on_beat()

@@ -47,13 +47,12 @@ class Uplink:
         self._name = name
         self._outbox = outbox
         self._say = say
-        self._scene: Scene | None = None
-        self._match = ""
+        self._shown: tuple[Scene, str, str, str] | None = None
         self._closed = Event()
         Thread(target=self._run, name="uplink", daemon=True).start()
 
-    def show(self, scene: Scene, match: str) -> None:
-        self._scene, self._match = scene, match
+    def show(self, scene: Scene, match: str, game: str, played_match: str) -> None:
+        self._shown = scene, match, game, played_match
 
     def close(self, patience_s: Callable[[], float]) -> None:
         """Give the finished games this long to be stored. Any that are not go at the next start."""
@@ -102,26 +101,23 @@ class Uplink:
         self._outbox.remove(name)
 
     def _live(self) -> Live | None:
-        if (scene := self._scene) is None:
+        if self._shown is None:
             return None
-        notices = scene.notices + scene.faults
-        if scene.phase == "attract":
-            return Live(self._name, scene.seats, "attract", notices=notices, naming=scene.naming)
-        names = {seat: player_name(seat, player.name, player.bot) for seat, player in scene.players.items()}
-        ready = tuple(seat for seat, player in scene.players.items() if player.ready)
-        people = tuple(player.name for player in scene.players.values() if player.name)
-        view = None if scene.solo else scene.view
+        scene, match, game, played_match = self._shown
+        players = {} if scene.phase == "attract" else scene.players
         return Live(
             self._name,
             scene.seats,
             scene.phase,
-            names,
-            self._match,
-            ready,
-            view,
-            notices,
+            {seat: player_name(seat, player.name, player.bot) for seat, player in players.items()},
+            match,
+            tuple(seat for seat, player in players.items() if player.ready),
+            scene.view if players and not scene.solo else None,
+            scene.notices + scene.faults,
             scene.naming,
-            people,
+            tuple(player.name for player in players.values() if player.name),
+            game,
+            played_match,
         )
 
     def _post(self, route: str, body: bytes, content_type: str) -> bytes:

@@ -3,9 +3,11 @@
 from pathlib import Path
 
 import click
+from click.core import ParameterSource
 
 from dashboard.store import backup, database, keys
 from dashboard.web.server import pin_notice, serve
+from engine.errors import RatscrewError
 from engine.messages import DEFAULT_PORT
 from ratscrew.commands.options import data_option, port_option
 
@@ -18,11 +20,17 @@ from ratscrew.commands.options import data_option, port_option
 @click.option("--restore", type=click.Path(path_type=Path), metavar="FILE", help="Restore a backup and exit.")
 def dashboard(data: Path, port: int | None, host: str, reset_pin: bool, restore: Path | None) -> None:
     """Serve the scores and tournaments, with no table."""
+    is_usual_folder = click.get_current_context().get_parameter_source("data") == ParameterSource.DEFAULT
+    if (restore or reset_pin) and is_usual_folder and not data.exists():
+        raise RatscrewError(f"{data}: no dashboard has kept scores here. Give its folder with --data.")
     if restore:
         click.echo(f"Restored. The scores as they were are in {backup.restore(data, restore)}.")
     if reset_pin:
         with database.explained(data):
             data.mkdir(parents=True, exist_ok=True)
             click.echo(pin_notice(keys.new_pin(data)))
+            click.echo(
+                f"If guests' guesses lock the PIN out, type this spare key: {keys.new_spare_key(data)}"
+            )
     if not (restore or reset_pin):
         serve(data, host, port or DEFAULT_PORT)

@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 import click
 import msgspec
 
-from dashboard.tournament.night import MAX_PLAYERS, Format, Plan
+from dashboard.tournament.night import MAX_PLAYERS, FormatName, Plan
 from ratscrew.headless.rehearsal import rehearse_night
 
 
@@ -21,7 +21,7 @@ from ratscrew.headless.rehearsal import rehearse_night
 @click.option("--tables", type=click.IntRange(1, 16), default=1, show_default=True)
 @click.option("--seed", type=click.IntRange(0, 2**32), default=1, show_default=True)
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-def rehearse(players: int, format_: Format, rounds: int, tables: int, seed: int, as_json: bool) -> None:
+def rehearse(players: int, format_: FormatName, rounds: int, tables: int, seed: int, as_json: bool) -> None:
     """Play a tournament night with bots, in a scratch folder, and say how long it would take."""
     with TemporaryDirectory() as scratch:
         night = rehearse_night(Path(scratch), players, Plan(format_, rounds), tables, seed)

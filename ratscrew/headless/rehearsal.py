@@ -8,9 +8,11 @@ import msgspec
 from msgspec import Struct
 
 from dashboard.store import database, nights, players
-from dashboard.tournament import draws, entrants
-from dashboard.tournament.estimate import CHANGEOVER_S
+from dashboard.tournament.acts import Arrived, Planned
 from dashboard.tournament.night import Night, Plan
+from dashboard.tournament.outlook import CHANGEOVER_S
+from dashboard.tournament.story import Story
+from dashboard.web import clocks
 from dashboard.web.app import create_app
 from engine.bot_game import play_bots
 from engine.bots import LEVELS
@@ -42,7 +44,8 @@ def rehearse_night(data: Path, field: int, plan: Plan, tables: int, seed: int) -
     with closing(database.connect(data)) as db:
         with database.writing(db):
             entered = tuple(players.enrol(db, f"Player {number}") for number in range(1, field + 1))
-            nights.save(db, entrants.start(Night(1, seed, plan, players=entered)))
+            story = Story.told(Night(1, seed))
+            nights.save(db, story, story.act(Arrived(entered)).act(Planned(plan, clocks.now())))
         playing: dict[str, tuple[float, Record]] = {}
         while True:
             for table in [f"Table {n}" for n in range(1, tables + 1) if f"Table {n}" not in playing]:
@@ -60,8 +63,8 @@ def rehearse_night(data: Path, field: int, plan: Plan, tables: int, seed: int) -
             assert answer.status_code == 200, answer.text
         night = nights.tonight(db)
         names = players.names(db, night.players)
-    champion = draws.champion(night)
+    champion = night.champion
     assert champion
-    rounds = [[[names[p] for p in group.players] for group in round_.groups] for round_ in night.rounds]
-    titles = [night.round_title(index) for index in range(len(rounds))]
+    rounds = [[[names[p] for p in group.players] for group in groups] for groups in night.rounds.values()]
+    titles = [night.round_title(groups[0]) for groups in night.rounds.values()]
     return Rehearsal(names[champion], rounds, titles, sum(map(len, rounds)), round(now_s))

@@ -31,6 +31,7 @@ class Context:
     fault: str | None = None  # why the buttons cannot be read
     played_match: str = ""  # the last one, which the dashboard may not have heard of yet
     games_ended: int = 0
+    game: str = ""  # the id of the latest
     answers: dict[int, Answer] = field(default_factory=dict)  # by seat
 
     def __post_init__(self) -> None:

@@ -1,5 +1,6 @@
 """A bar with a dashboard, a table and a signed-in operator, on a virtual clock."""
 
+import html
 import json
 import re
 from contextlib import closing
@@ -42,9 +43,38 @@ class Bar:
             "/operator/sign-in", data={"pin": pin, "csrf_token": form_token(client, "/operator/sign-in")}
         )
 
-    def do(self, path, **fields):
+    def tap(self, path, **fields):
+        """The answer may be a question."""
         return self.operator.post(
             f"/operator/{path}", data={"csrf_token": form_token(self.operator, "/operator"), **fields}
+        )
+
+    def do(self, path, **fields):
+        """Going ahead, if asked."""
+        answer = self.tap(path, **fields)
+        if asked := re.search(r'name="confirmed" value="(\w+)"', answer.text):
+            return self.tap(path, **fields, confirmed=asked[1])
+        return answer
+
+    def stamp(self, page, path):
+        """The hidden fields of the form for `path`, as that page has them now."""
+        form = self.operator.get(page).text.split(f'action="/operator/{path}"')[1].split("</form>")[0]
+        return dict(re.findall(r'type="hidden" name="(night|turn|seen)" value="(\w+)"', form))
+
+    def enter(self, number, places, **fields):
+        """The fields for a result by hand."""
+        fields |= {f"player{seat}": player for seat, player in enumerate(self.night.group(number).players)}
+        return {"action": "enter", **{f"place{seat}": place for seat, place in enumerate(places)}, **fields}
+
+    def undo(self):
+        return self.do("undo", undo=self.night.log[-1].entry)
+
+    def words(self, answer):
+        """What the operator reads next, or on the page with this path."""
+        path = answer if isinstance(answer, str) else answer.location
+        page = self.operator.get(path).text if path else answer.text
+        return " ".join(
+            html.unescape(re.sub("<[^>]*>", " ", re.sub("</?(bdi|b|q)\\b[^>]*>", "", page))).split()
         )
 
     def start(self, names, **plan):

@@ -5,12 +5,12 @@ import segno
 from flask import Blueprint, abort, render_template
 
 from dashboard.store import games, high_scores, history, naming, nights, players, ratings
-from dashboard.tournament import draws, estimate, progress
-from dashboard.tournament.night import Night
-from dashboard.tournament.standings import standings
+from dashboard.tournament.formats import format_of
 from dashboard.web import game_charts, player_charts
+from dashboard.web.night_view import about, prospects
 from dashboard.web.snapshots import snapshot
 from dashboard.web.state import app_state
+from engine.events import Ended
 from engine.high_scores import CATEGORIES, HighScore
 from engine.replay import replay, replay_run
 
@@ -18,21 +18,6 @@ PAGE = 30
 TOP = 100
 
 routes = Blueprint("guest", __name__)
-
-
-def about(night: Night) -> dict[str, object]:
-    """What the templates show of a night."""
-    tables = app_state().tables.live()
-    return {
-        "night": night,
-        "names": players.names(app_state().db, night.players),
-        "removed": players.removed(app_state().db),
-        "standings": standings(night),
-        "champion": draws.champion(night),
-        "queue": progress.queue(night) if night.plan.format == "stays" else [],
-        "to_go_s": estimate.seconds_to_go(night, len(tables)),
-        "tables": tables,
-    }
 
 
 def _this_evening(most_games: int) -> dict[str, object]:
@@ -71,7 +56,7 @@ def records() -> str:
 @routes.get("/nights/<int:number>")
 @snapshot()
 def night(number: int) -> str:
-    return render_template("night.html", **about(nights.load(app_state().db, number) or abort(404)))
+    return render_template("night.html", **about((nights.load(app_state().db, number) or abort(404)).night))
 
 
 @routes.get("/leaderboard")
@@ -113,6 +98,7 @@ def game(number: int) -> str:
         game=found,
         record=record,
         races=referee.races,
+        on_time=any(isinstance(event, Ended) and event.on_time for event in events),
         names={finisher.seat: finisher.name for finisher in found.finishers},
         holdings=game_charts.holdings(record, events, referee.view().counts),
     )
@@ -126,6 +112,11 @@ def player(number: int) -> str:
     return render_template(
         "player.html",
         name=name,
+        night=(night := nights.tonight(db)),
+        names=players.names(db, night.players),
+        prospect=prospects(night).get(number),
+        player=number,
+        format=format_of(night),
         rated=ratings.of_player(db, number),
         bests=high_scores.of_player(db, number),
         recent=recent,

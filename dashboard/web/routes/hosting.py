@@ -1,142 +1,107 @@
-"""The operator's running of tonight."""
+"""The operator's desk, and what they do to the night as a whole."""
 
-from collections.abc import Callable
-from datetime import datetime
+from collections import Counter
 
-from flask import Blueprint, abort, redirect, render_template, request, url_for
-from msgspec.structs import replace
-from werkzeug import Response
+from flask import Blueprint, redirect, render_template, request, url_for
 
-from dashboard.names import parse_name, tidy
-from dashboard.store import evenings, games, nights
-from dashboard.store.database import writing
-from dashboard.tournament import calls, corrections, entrants
-from dashboard.tournament.night import FORMATS, Group, Night, Plan, Result
-from dashboard.tournament.standings import DECK
-from dashboard.web.routes.guest import about
+from dashboard.names import name_key, parse_name
+from dashboard.store import nights, players
+from dashboard.tournament.acts import Closed, Left, Planned, Undone
+from dashboard.tournament.formats import FORMATS
+from dashboard.tournament.night import Line, Night, Plan
+from dashboard.tournament.story import Story
+from dashboard.web import clocks
+from dashboard.web.acting import Answer, number_in, perform, stamp
+from dashboard.web.night_view import about
 from dashboard.web.state import app_state
 from engine.errors import RatscrewError
-from engine.values import whole, word
-
-MAX_REASON = 200
+from engine.values import word
 
 routes = Blueprint("hosting", __name__, url_prefix="/operator")
 
 
 @routes.get("")
 def tonight() -> str:
-    return render_template("hosting.html", **about(nights.tonight(app_state().db)))
+    db = app_state().db
+    story, latest = nights.current(db), nights.latest(db)
+    done = _done(nights.load(db, request.args.get("night", 0, int) % 10**9), request.args.get("done", 0, int))
+    return render_template(
+        "hosting.html",
+        **about(story.night),
+        stamp=stamp(story),
+        plan_stamp=stamp(story, _plan_of(story.night)),
+        closed=latest.night.log[-1] if latest and latest.night.closed else None,
+        closed_stamp=latest and stamp(latest),
+        done=done,
+        done_names=players.names(db, done[1].players if done else ()),
+    )
 
 
 @routes.post("/sign-up")
-def sign_up() -> Response:
-    with writing(app_state().db):
-        nights.sign_up(app_state().db, list(map(parse_name, request.form.getlist("name"))))
-    return redirect(url_for(".tonight"), 303)
+def sign_up() -> Answer:
+    db = app_state().db
+    names = [parse_name(typed) for typed in request.form.getlist("name") if typed.strip()]
+    if not names:
+        raise RatscrewError("the list has no names. Go back, and add one.")
+    keys = Counter(map(name_key, names))
+    if twice := next((name for name in names if keys[name_key(name)] > 1), None):
+        raise RatscrewError(
+            f"{twice} is in the list twice. Go back, and change one of the two or take it out."
+        )
+    night = nights.tonight(db)
+    playing = set(night.entrants) - {
+        absence.player for absence in night.absences if night.group(absence.group.id)
+    }
+    if coming := [name for name in names if players.find(db, name) not in playing]:
+        return perform(lambda _: nights.arrivals(db, coming))
+    return redirect(url_for(".tonight", already=1), 303)
 
 
 @routes.post("/plan")
-def plan() -> Response:
-    wanted = Plan(
-        word("format", request.form.get("format"), FORMATS),
-        _number("rounds", 1, 12),
-        "finals" in request.form,
-        60 * _number("minutes", 1, 60),
-        60 * _number("final_minutes", 1, 60),
-    )
-    if "start" in request.form:
-        return _apply(lambda night: entrants.start(entrants.replan(night, wanted)))
-    return _apply(lambda night: entrants.replan(night, wanted))
+def plan() -> Answer:
+    def planned(night: Night) -> Planned:
+        wanted = Plan(
+            word("format", request.form.get("format"), FORMATS),
+            number_in("rounds", 1, 12),
+            "finals" in request.form,
+            60 * number_in("minutes", 1, 60),
+            60 * number_in("final_minutes", 1, 60),
+            night.plan.preset,
+        )
+        return Planned(wanted, clocks.now() if "start" in request.form else "")
+
+    return perform(planned, _plan_of)
 
 
 @routes.post("/withdraw")
-def withdraw() -> Response:
-    return _apply(lambda night: entrants.leave(night, _number("player")))
+def withdraw() -> Answer:
+    return perform(lambda _: Left(number_in("player")))
 
 
 @routes.post("/close")
-def close() -> Response:
-    number = _number("night")  # so that a second tap does not close the next night too
-    return _apply(lambda night: nights.blank(night.id + 1) if night.id == number else night)
+def close() -> Answer:
+    return perform(lambda _: Closed())
 
 
-@routes.get("/matches/<int:number>")
-def match(number: int) -> str:
-    night = nights.tonight(app_state().db)
-    group = _group(night, number)
-    return render_template(
-        "match.html",
-        **about(night),
-        group=group,
-        voidable=night.kind(group) in corrections.VOIDABLE,
-        undoable=corrections.undoable(night, group),
-    )
+@routes.post("/undo")
+def undo() -> Answer:
+    return perform(lambda _: Undone(number_in("undo")))
 
 
-@routes.post("/matches/<int:number>/put-back")
-def put_back(number: int) -> Response:
-    return _apply(lambda night: calls.put_back(night, _group(night, number)))
+def _plan_of(night: Night) -> object:
+    return night.plan, night.started
 
 
-@routes.post("/matches/<int:number>/release")
-def release(number: int) -> Response:
-    return _apply(lambda night: calls.release(night, _group(night, number)))
-
-
-@routes.post("/matches/<int:number>/without")
-def without(number: int) -> Response:
-    return _apply(lambda night: entrants.play_without(night, _group(night, number), _number("player")))
-
-
-@routes.post("/matches/<int:number>/result")
-def correct(number: int) -> Response | str:
-    db = app_state().db
-    with writing(db):
-        night = nights.tonight(db)
-        group = _group(night, number)
-        action = word("action", request.form.get("action"), ("enter", "void", "replay", "undo"))
-        reason = tidy(request.form.get("reason", ""))
-        if request.form.get("game") != str(group.result.game if group.result else 0):
-            raise RatscrewError("that match has changed since the page was opened. Look at it again.")
-        if len(reason) > MAX_REASON or (group.result and action != "undo" and not reason):
-            raise RatscrewError(f"give a reason, in up to {MAX_REASON} characters. Guests can read it.")
-        if action == "enter":
-            lineup = tuple(_number(f"player{seat}") for seat in range(len(group.players)))
-            after = corrections.enter(night, group, lineup, _typed_result(group), reason)
-        else:
-            change = {"void": corrections.void, "replay": corrections.replay, "undo": corrections.undo}
-            after = change[action](night, group, reason)
-        told = corrections.consequences(night, after, group)
-        if told and "confirmed" not in request.form:
-            return render_template("confirm.html", told=told)
-        if action == "enter" and not group.result:
-            evenings.note_play(db, app_state().now)
-            games.store_by_hand(db, len(group.players), datetime.now().astimezone().isoformat("T", "seconds"))
-        nights.save(db, after)
-    return redirect(url_for(".tonight"), 303)
-
-
-def _typed_result(group: Group) -> Result:
-    seats = range(len(group.players))
-    places = tuple(_number(f"place{seat}", 1, len(seats)) for seat in seats)
-    typed = [request.form.get(f"cards{seat}", "").strip() for seat in seats]
-    cards = tuple(whole("cards", text or 0, 0, DECK) for text in typed) if any(typed) else ()
-    if sum(cards) > DECK:
-        raise RatscrewError(f"the cards add up to {sum(cards)}, and a deck has {DECK}. Count again.")
-    result = group.result or Result((), game=games.count(app_state().db) + 1)
-    return replace(result, places=places, cards=cards, void=False)
-
-
-def _number(field: str, least: int = 1, most: int = 10**9) -> int:
-    return whole(field.rstrip("0123").replace("_", " "), request.form.get(field, ""), least, most)
-
-
-def _group(night: Night, number: int) -> Group:
-    return night.group(number) or abort(404, "That match has been drawn again. Go back to tonight's list.")
-
-
-def _apply(change: Callable[[Night], Night]) -> Response:
-    db = app_state().db
-    with writing(db):
-        nights.save(db, change(nights.tonight(db)))
-    return redirect(url_for(".tonight"), 303)
+def _done(story: Story | None, entry: int) -> tuple[str, Line] | None:
+    """What to say of an entry: how it stands now, and what it was."""
+    if not story or not 0 < entry <= len(story.entries):
+        return None
+    act = story.entries[entry - 1].events[0]
+    number = act.entry if isinstance(act, Undone) else entry
+    log = Story.told(story.opening, story.entries[:number]).night.log
+    if not log:
+        return None
+    is_standing = log[-1] in story.night.log
+    return "Undone" if isinstance(act, Undone) else "Done" if is_standing else "Done, and undone since", log[
+        -1
+    ]

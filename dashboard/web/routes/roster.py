@@ -1,14 +1,16 @@
 """The operator's care of the players on file, and of their seasons."""
 
+from collections.abc import Callable
+
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from dashboard.store import nights, players, ratings
 from dashboard.store.database import writing
-from dashboard.tournament import entrants
+from dashboard.tournament.acts import Act, Merged, Removed
+from dashboard.tournament.night import Line, Night
+from dashboard.web.acting import Answer, number_in, perform, stamp
 from dashboard.web.state import app_state
-from engine.errors import RatscrewError
-from engine.values import whole
 
 routes = Blueprint("roster", __name__, url_prefix="/operator")
 
@@ -22,6 +24,7 @@ def page() -> str:
         season=ratings.season(state.db)[0],
         url=(state.guest_url or request.host_url).rstrip("/"),
         token=state.token,
+        stamp=stamp(nights.current(state.db)),
     )
 
 
@@ -29,40 +32,52 @@ def page() -> str:
 def rename() -> Response:
     db = app_state().db
     with writing(db):
-        players.rename(db, _player("player"), request.form.get("name", ""))
-    return redirect(url_for(".page"), 303)
+        player, old = _player("player")
+        players.rename(db, player, request.form.get("name", ""))
+    app_state().tables.rename(old, players.shown_name(db, player))
+    return redirect(url_for(".page", renamed=player), 303)
 
 
 @routes.post("/merge")
-def merge() -> Response:
-    db = app_state().db
-    with writing(db):
-        if _player("player") == _player("into"):
-            raise RatscrewError("pick two different players to merge.")
-        nights.merge_players(db, _player("player"), _player("into"))
-    return redirect(url_for(".page"), 303)
+def merge() -> Answer:
+    def merged(_: Night) -> Merged:
+        act = Merged(_player("player")[0], _player("into")[0])
+        if act.player != act.into:
+            players.check_merge(app_state().db, act.player, act.into)
+        return act
+
+    warning = "All the games of {} go to {}, and the first name is no longer used."
+    return _changing_a_name(merged, warning, ("player", "into"))
 
 
 @routes.post("/remove")
-def remove() -> Response:
-    db = app_state().db
-    with writing(db):
-        player = _player("player")
-        nights.save(db, entrants.leave(nights.tonight(db), player))
-        players.remove(db, player)
-    return redirect(url_for(".page"), 303)
+def remove() -> Answer:
+    warning = (
+        "The name {} is erased, and this cannot be undone. Their opponents keep their results. "
+        "The name stays in any reason that you have typed, in the tables' journals and in old backups."
+    )
+    return _changing_a_name(lambda _: Removed(_player("player")[0]), warning, ("player",))
 
 
 @routes.post("/season")
 def new_season() -> Response:
     db = app_state().db
     with writing(db):
-        ratings.start_season(db)
-    return redirect(url_for(".page"), 303)
+        if request.form.get("season", type=int) != ratings.season(db)[0]:  # or it is a second tap
+            ratings.start_season(db)
+    return redirect(url_for(".page", season=1), 303)
 
 
-def _player(field: str) -> int:
-    player = whole("the player", request.form.get(field, ""), 1, 10**9)
-    return (
-        player if players.name_of(app_state().db, player) else abort(404, "That player is no longer on file.")
-    )
+def _changing_a_name(make: Callable[[Night], Act], warning: str, fields: tuple[str, ...]) -> Answer:
+    """The first field's player loses their name, at the tables too."""
+    db, player = app_state().db, number_in("player")
+    old = players.name_of(db, player)
+    answer = perform(make, warning=[Line(warning, tuple(map(number_in, fields)))])
+    if old and not players.name_of(db, player):
+        app_state().tables.rename(old, players.shown_name(db, player) if "into" in fields else "")
+    return answer
+
+
+def _player(field: str) -> tuple[int, str]:
+    player = number_in(field)
+    return player, players.name_of(app_state().db, player) or abort(404, "That player is no longer on file.")

@@ -12,9 +12,26 @@ function tellTimes() {
   for (const time of document.querySelectorAll("[data-tonight]")) {
     time.textContent = onTheClock(Date.parse(time.dateTime) + slowMs);
   }
-  const sheets = document.querySelectorAll(".sheet");
-  const turn = Math.floor(performance.now() / 10000) % sheets.length;
-  sheets.forEach((sheet, index) => (sheet.hidden = index !== turn));
+}
+
+function turnPages() {
+  for (const sheet of document.querySelectorAll(".sheet")) {
+    const sheets = [...sheet.parentNode.querySelectorAll(".sheet")];
+    sheet.hidden = sheets[Math.floor(performance.now() / 10000) % sheets.length] !== sheet;
+  }
+}
+
+// The page has every player's card. A phone remembers whose to show.
+function showMe() {
+  const cards = [...document.querySelectorAll("[data-player]")];
+  for (const card of cards) card.hidden = card.dataset.player !== localStorage.getItem("me");
+  document.getElementById("who")?.toggleAttribute("hidden", cards.some((card) => !card.hidden));
+}
+
+function dress() {
+  tellTimes();
+  turnPages();
+  showMe();
 }
 
 async function refresh() {
@@ -26,6 +43,7 @@ async function refresh() {
   if (answer.redirected) location.reload();
   const gapMs = Date.now() - Date.parse(answer.headers.get("Date"));
   if (Math.abs(gapMs - slowMs) > 60000) slowMs = gapMs;
+  if (answer.status >= 500) throw new Error(answer.statusText);
   if (answer.status !== 200) return;
   const page = new DOMParser().parseFromString(await answer.text(), "text/html");
   etag = answer.headers.get("ETag") ?? "";
@@ -42,14 +60,22 @@ async function refresh() {
 async function poll() {
   if (!document.hidden) {
     document.getElementById("offline").hidden = await refresh().then(() => true, () => false);
-    tellTimes();
+    dress();
   }
   setTimeout(poll, 1000);
 }
 
-tellTimes();
+dress();
 if (shown.size) setTimeout(poll, 1000);
 
+document.addEventListener("click", (event) => {
+  const choice = event.target.closest("[data-me]");
+  if (!choice) return;
+  event.preventDefault();
+  localStorage.setItem("me", choice.dataset.me);
+  showMe();
+  scrollTo(0, 0);
+});
 document.addEventListener("submit", (event) => {
   const form = event.target;
   if (form.elements.file?.files[0]?.size > 1e6) {

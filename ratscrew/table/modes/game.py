@@ -36,7 +36,7 @@ class GameMode(Mode):
         super().__init__(context, t_us, handover)
         record = handover.interrupted or self._deal(handover)
         header, labels = record.header, record.header.labels
-        self.match = labels.match
+        self.match, context.game = labels.match, labels.game
         self._play = play = Play(record, context.journal, context.random)
         self._referee, self._seating = play.referee, play.seating
         self._walk_up = WalkUp(play, self._announce) if labels.walk_up else None

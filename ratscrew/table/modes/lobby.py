@@ -21,7 +21,11 @@ ARRIVAL_US = 2_000_000
 class LobbyMode(Mode):
     def __init__(self, context: Context, t_us: int, handover: Handover) -> None:
         super().__init__(context, t_us, handover)
-        self._presets = presets = {**context.house.presets, REFLEX: RULES}
+        own, *others = context.house.presets  # `match` is for tournaments, unless the house plays it
+        offered = {
+            name: context.house.presets[name] for name in (own, *others) if name == own or name != "match"
+        }
+        self._presets = presets = {**offered, REFLEX: RULES}
         title = self.lineup.title if self.lineup.title in presets else next(iter(presets))
         self.lineup = Lineup(dict(self.lineup.players), title, presets[title])
         self._idle_us = self.due_us = t_us + IDLE_US

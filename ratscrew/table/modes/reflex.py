@@ -26,6 +26,7 @@ class ReflexMode(Mode):
         self._seat = seat = handover.starter
         header = context.dealer.deal_run(self._alone())
         context.journal.begin(header)
+        context.game = header.labels.game
         context.registrar.deal(handover.winner)
         self._run = reflex.Run(seat, header.hands[seat])
         self._dealt_us = t_us

@@ -106,7 +106,7 @@ def test_a_match_counts_until_it_is_made_void(bar):
     bar.start(["Ann", "Bo"], rounds=2)
     bar.play()
     assert (len(bar.records["most_wins"]), len(bar.records["fastest_slaps"])) == (1, 2)
-    bar.do("matches/1/result", action="void", game=1, reason="Spilt")
+    bar.do("matches/1/result", action="void", reason="Spilt")
     assert (bar.records["most_wins"], bar.records["fastest_slaps"]) == ([], [])
 
 

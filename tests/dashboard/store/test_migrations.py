@@ -52,15 +52,15 @@ def test_games_are_stored_and_shown_after_a_new_column_in_every_table_and_a_trig
 
 
 def test_a_step_can_convert_stored_json(bar, migrate):
-    def halve_the_games(db):
+    def date_the_nights(db):
         for number, text in db.execute("SELECT id, night FROM nights").fetchall():
             night = json.loads(text)
-            night["plan"]["limit_s"] //= 2
+            night["date"] = "1999-01-02"
             db.execute("UPDATE nights SET night = ? WHERE id = ?", [json.dumps(night).encode(), number])
 
-    bar.start(["Ann", "Bo"], minutes=4)
-    migrate(halve_the_games)
-    assert bar.ask().rules.time_limit_s == 120
+    bar.do("sign-up", name="Ann")
+    migrate(date_the_nights)
+    assert "2 Jan 1999" in bar.guest.get("/nights/1").text
 
 
 def test_a_step_that_fails_changes_nothing(bar, migrate):

@@ -1,13 +1,17 @@
 """Who is let in, and how often the PIN may be tried."""
 
+import os
 import re
 
 import pytest
+from click.testing import CliRunner
 
 from dashboard.store import keys
 from dashboard.web.tries import Tries
 from engine.messages import GAMES_ROUTE
+from ratscrew.cli import main
 from tests.dashboard.conftest import form_token, typed_game
+from tests.ratscrew.running import run
 
 
 def phone(bar, number):
@@ -39,7 +43,7 @@ def test_a_guest_can_make_an_offer_and_change_nothing_else(bar):
         if "GET" in rule.methods:
             closed = path.startswith("/operator") and "sign-in" not in path
             assert (bar.guest.get(path).location == "/operator/sign-in") == closed, path
-    assert len(statuses) >= 21
+    assert len(statuses) >= 22
     assert {path: status for path, status in statuses.items() if status not in (401, 403)} == {"/offers": 303}
     assert [offer.name for offer in bar.orders("Door", seats=(1,)).offers] == ["Eve"]
     assert bar.dump() == before
@@ -85,3 +89,39 @@ def test_with_no_pin_on_file_nobody_is_the_operator(bar):
     (bar.data / keys.PIN_FILE).unlink()
     assert [bar.sign_in(bar.guest, pin).status_code for pin in ("", bar.pin)] == [403, 403]
     assert [client.get("/operator").status_code for client in (bar.guest, bar.operator)] == [302, 302]
+
+
+def test_a_copy_of_the_cookie_is_refused_after_signing_out_and_other_phones_stay_in(bar):
+    copy, other = bar.app.test_client(), bar.app.test_client()
+    bar.sign_in(other, bar.pin)
+    copy.set_cookie("ratscrew", bar.operator.get_cookie("ratscrew").value)
+    token = form_token(copy, "/operator")
+    bar.do("sign-out")
+    assert copy.post("/operator/sign-up", data={"csrf_token": token, "name": "Eve"}).status_code == 403
+    assert [client.get("/operator/backup").status_code for client in (copy, other)] == [302, 200]
+
+
+def test_a_second_tab_that_was_already_open_signs_in(bar):
+    tabs = [form_token(bar.guest, "/operator/sign-in") for _ in range(2)]
+    for token in tabs:
+        assert (
+            bar.guest.post("/operator/sign-in", data={"pin": bar.pin, "csrf_token": token}).status_code == 303
+        )
+
+
+def test_guessing_cannot_lock_out_a_host_who_can_run_the_command_on_the_page(bar):
+    command = re.search("<code>ratscrew (.*?)</code>", bar.guest.get("/operator/sign-in").text)[1]
+    key = CliRunner().invoke(main, command).stdout.rpartition("spare key: ")[2]
+    for guess in range(60):
+        bar.sign_in(phone(bar, guess % 12), "0")
+    assert bar.sign_in(bar.guest, key[:-2]).status_code == 429
+    assert (bar.sign_in(bar.guest, key).status_code, bar.operator.get("/operator").status_code) == (303, 302)
+
+
+@pytest.mark.parametrize("flags", [["--reset-pin"], ["--restore", "backup.db"]])
+def test_with_no_data_flag_a_folder_that_was_never_used_is_refused(tmp_path, flags):
+    result = run(
+        "dashboard", *flags, env=os.environ | {"HOME": str(tmp_path), "XDG_DATA_HOME": str(tmp_path)}
+    )
+    assert (result.returncode, "Give its folder with --data" in result.stderr) == (1, True)
+    assert list(tmp_path.iterdir()) == []

@@ -18,6 +18,7 @@ from dashboard.store import database, keys
 from dashboard.web import address
 from engine.record import parse_record
 from engine.replay import replay
+from engine.rules import PRESETS
 from ratscrew.cli import main
 from tests.dashboard.conftest import Bar, typed_game
 
@@ -61,24 +62,13 @@ def test_a_match_goes_to_one_free_table_that_has_the_seats(bar):
     assert bar.ask("Small", seats=(1, 2)) is None
     assert bar.ask("Busy", phase="game") is None
     match = bar.ask()
-    assert (sorted(match.names.values()), match.rules.time_limit_s) == (FOUR, 240)
+    assert (sorted(match.names.values()), match.rules) == (FOUR, PRESETS["match"])
     assert bar.ask("Second") is None
     bar.now_s += 600
     assert "Bar is silent" in bar.operator.get("/operator").text
     bar.send(bar.play(match))
     assert bar.scores["games"] == 1
-    assert bar.ask().rules.time_limit_s == 480
-
-
-def test_the_game_of_a_match_that_was_put_back_counts_for_nobody(bar):
-    bar.start(FOUR)
-    match = bar.ask()
-    bar.do("matches/1/put-back")
-    assert bar.ask() is None
-    bar.play(match)
-    assert (bar.scores["games"], bar.scores["players"]) == (1, [])
-    bar.do("matches/1/release")
-    assert bar.ask().id != match.id
+    assert bar.ask().rules.flip_limit == 565
 
 
 @pytest.mark.parametrize("action", ["void", "replay"])
@@ -86,11 +76,11 @@ def test_a_result_is_taken_back_and_the_undo_restores_the_ratings(bar, action):
     bar.start(FOUR, rounds=2)
     bar.play()
     rated = bar.scores["players"]
-    assert bar.do("matches/1/result", action=action, game=1).status_code == 400
-    bar.do("matches/1/result", action=action, game=1, reason="Beer {} spilt")
+    assert bar.do("matches/1/result", action=action).status_code == 400
+    bar.do("matches/1/result", action=action, reason="Beer {} spilt")
     assert bar.scores["players"] == []
     assert "Beer {} spilt" in bar.guest.get("/nights/1").text
-    bar.do("matches/1/result", action="undo", game=int(action == "void"))
+    bar.undo()
     assert bar.scores["players"] == rated != []
 
 
@@ -159,7 +149,8 @@ def test_a_player_is_renamed_merged_and_removed(bar):
     bar.do("remove", player=2)
     assert [(row["name"], row["wins"]) for row in bar.scores["players"]] == [("Annie", 2)]
     assert "Removed player" in bar.guest.get("/games/1").text
-    bar.do("season")
+    for _ in range(2):
+        assert "season 2 has started" in bar.words(bar.do("season", season=2))
     assert (bar.scores["games"], bar.scores["players"]) == (2, [])
 
 
@@ -211,27 +202,6 @@ def test_a_rehearsal_plays_to_a_champion(format_, groups):
     assert night["champion"] in night["rounds"][-1][0]
 
 
-def test_a_result_by_hand_counts_and_a_correction_asks_before_it_redraws(bar):
-    def enter(number, places, **fields):
-        fields |= {f"player{seat}": player for seat, player in enumerate(bar.night.group(number).players)}
-        fields |= {f"place{seat}": place for seat, place in enumerate(places)}
-        return bar.do(f"matches/{number}/result", action="enter", **fields)
-
-    bar.start("ABCDEF", format="knockout")
-    assert enter(1, [1, 1, 2], game=0).status_code == 400
-    enter(1, [1, 2, 3], game=0)
-    enter(2, [1, 2, 3], game=0)
-    assert (bar.scores["games"], len(bar.scores["players"])) == (2, 6)
-    assert "Entered by hand" in bar.guest.get("/games/2").text
-    before = bar.night
-    assert "Final depends on this result" in enter(1, [3, 2, 1], game=1, reason="Slip").text
-    assert bar.night == before
-    enter(1, [3, 2, 1], game=1, reason="Slip", confirmed="")
-    assert before.group(1).players[2] in bar.night.unplayed[0].players
-    bar.do("close", night=1)
-    assert (bar.night.id, bar.ask()) == (2, None)
-
-
 def test_guests_are_sent_to_the_wifi_address():
     found = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "eth0": "10.0.0.5", "wlan0": "192.168.4.1"}
     assert address.best_address({name: IPv4Address(ip) for name, ip in found.items()}) == "192.168.4.1"
@@ -245,8 +215,8 @@ def test_someone_signed_up_twice_can_be_merged_with_their_no_show(bar, keep_the_
     bar.play()
     player, into = (1, 2) if keep_the_no_show else (2, 1)
     assert bar.do("merge", player=player, into=into).status_code == 303
-    assert [sorted(group.players) for group in bar.night.groups()] == [[into, 3, 4]] * 2
-    assert bar.night.rounds[0].absent == ()
+    assert [sorted(group.players) for group in bar.night.groups] == [[into, 3, 4]] * 2
+    assert bar.night.absences == ()
     assert sorted(bar.night.present) == [into, 3, 4]
 
 

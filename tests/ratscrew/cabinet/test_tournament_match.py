@@ -13,7 +13,7 @@ from tests.ratscrew.running import Running, eventually, journals, referee_of
 @pytest.mark.slow
 def test_the_table_calls_a_match_outlives_a_kill_and_enters_the_result(tmp_path):
     bar = Bar(tmp_path / "data")
-    bar.start(["Ann", "李雷"], format="knockout")
+    bar.start(["Ann", "李雷"], format="knockout", final_minutes=1)
     flags = ("--input", "stdin", "--data", bar.data, "--port", free_port())
     with Running(*flags) as table:
         table.expect("phase", phase="call")

@@ -1,0 +1,136 @@
+"""What happens in a night without the host: draws, calls, and results from the tables.
+
+A fact is never refused. After an undo it may meet a different night, and does what it still can.
+"""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from dashboard.tournament.night import Group, Line, Night, Result
+
+
+class Event(Struct, frozen=True, tag=True, omit_defaults=True):
+    """Stored under its class's name, which therefore must not change."""
+
+    def apply(self, night: Night) -> Night:
+        raise NotImplementedError
+
+
+class Drawn(Event, frozen=True):
+    """A change to the matches that have not begun, and what else follows from the results."""
+
+    groups: tuple[Group, ...]
+    dropped: tuple[int, ...]
+    rounds_over: int
+    cut: int
+    champion: int | None
+
+    @staticmethod
+    def between(before: Night, after: Night) -> "Drawn":
+        old, kept = set(before.groups), {group.id for group in after.groups}
+        changed = tuple(group for group in after.groups if group not in old)
+        dropped = tuple(group.id for group in before.groups if group.id not in kept)
+        return Drawn(changed, dropped, after.rounds_over, after.cut, after.champion)
+
+    def apply(self, night: Night) -> Night:
+        old, groups = {group.id: group for group in night.groups}, []
+        for group in self.groups:
+            was = old.get(group.id) or Group(group.id, group.round, group.kind, ())
+            if not was.is_begun:
+                groups.append(
+                    replace(
+                        was.seating(group.players), table=group.table, seats=group.seats, after=group.after
+                    )
+                )
+        night = night.with_groups(
+            groups, (each for each in self.dropped if each in old and not old[each].is_begun)
+        )
+        return replace(night, rounds_over=self.rounds_over, cut=self.cut, champion=self.champion)
+
+
+class Called(Event, frozen=True):
+    group: Group  # with its call, its table and the table's seats
+
+    def apply(self, night: Night) -> Night:
+        called, now = self.group, night.group(self.group.id)
+        if not night.started:
+            return night
+        night = replace(night, calls=night.calls | {called.call: called})
+        if now and now.players == called.players and not now.is_begun:
+            return night.with_groups([replace(now, table=called.table, seats=called.seats, call=called.call)])
+        return night
+
+
+class Unanswered(Event, frozen=True):
+    """A table will not go on with this call: it has lost seats, or has played a match that we never got."""
+
+    call: str
+
+    def apply(self, night: Night) -> Night:
+        lost = (group for group in night.unplayed if group.call == self.call)
+        return night.with_groups(replace(group, call="", started=False) for group in lost)
+
+
+class Began(Event, frozen=True):
+    call: str
+    started: bool = True  # False if the game was abandoned, and the table is calling again
+
+    def apply(self, night: Night) -> Night:
+        group = None if self.call in night.stopped else as_called(night, self.call)
+        others = (each for each in night.unplayed if group and each.id != group.id)
+        if not group or any(
+            set(group.players) & set(each.players) for each in others if each.started or each.pinned
+        ):
+            return night
+        return _seated(night, replace(group, started=self.started))
+
+
+class Finished(Event, frozen=True):
+    call: str
+    result: Result
+
+    def apply(self, night: Night) -> Night:
+        group = as_called(night, self.call)
+        if group and len(group.players) == len(self.result.places):
+            return with_result(_seated(night, group), replace(group, result=self.result))
+        line = Line(f"Game {self.result.game} counts for nobody: it is not the only result of its match.")
+        return Unanswered(self.call).apply(replace(night, log=(*night.log, line)))
+
+
+def as_called(night: Night, call: str) -> Group | None:
+    """The match that a table was given, even if it has been drawn again since. None if that would give
+    somebody a second game in its round."""
+    if group := next((group for group in night.unplayed if group.call == call), None):
+        return group
+    called = night.calls.get(call)
+    if not called or len(set(called.players)) < len(called.players):
+        return None
+    for group in (group for group in night.groups if group.is_begun and group.round == called.round):
+        overlaps = group.id == called.id or not set(group.players).isdisjoint(called.players)
+        if overlaps or group.kind != called.kind or group.kind == "final":
+            return None
+    return called
+
+
+def with_result(night: Night, group: Group) -> Night:
+    """Once nothing else is waiting, the matches that were put back have their turn again."""
+    night = night.with_groups([replace(group, call="", started=False, held=False, pinned=False)])
+    if all(each.held or each.call for each in night.unplayed):
+        return night.with_groups(replace(each, held=False) for each in night.unplayed)
+    return night
+
+
+def _seated(night: Night, group: Group) -> Night:
+    """Whoever plays is part of the night, even if their sign-up has been undone, and was no no-show."""
+    missing = tuple(player for player in group.players if player not in night.players)
+    absences = (a for a in night.absences if a.group.round != group.round or a.player not in group.players)
+    displaced = (
+        g for g in night.unplayed if group.started and g.call and g.table == group.table and not g.started
+    )
+    return replace(
+        night.with_groups([*(replace(each, call="") for each in displaced), group]),
+        players=night.players + missing,
+        left=night.left.union(missing),
+        barred=night.barred.union(missing),
+        absences=tuple(absences),
+    )

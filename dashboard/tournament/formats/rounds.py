@@ -1,0 +1,164 @@
+"""What the formats with rounds share. Each round follows from the results of those before it."""
+
+from collections.abc import Iterator
+from itertools import count, zip_longest
+from random import Random
+
+from msgspec.structs import replace
+
+from dashboard.tournament.formats.format import Fate, Format
+from dashboard.tournament.night import ELIMINATING, GROUP, Group, Kind, Night
+from dashboard.tournament.seating import Lineup, mixed, reseat
+from dashboard.tournament.standings import Standing, standings
+from engine.errors import RatscrewError
+
+GO_ON = 2  # from each group of an eliminating round
+_MOST_GROUPS = {"final": 1, "semi": 2}
+
+
+class Rounds(Format):
+    has_rounds = True
+
+    def next_kind(self, past: Night) -> Kind | None:
+        """Of the round that follows these, unless the night is over."""
+        raise NotImplementedError
+
+    def due(self, past: Night, kind: Kind, seated: set[int]) -> list[int]:
+        """Who is to play in that round, besides the `seated`, who have begun it or missed it."""
+        raise NotImplementedError
+
+    def seeded(self, past: Night, kind: Kind) -> list[Lineup]:
+        """The round's groups, if the standings fix them."""
+        return []
+
+    def not_drawn(self, night: Night, kind: Kind, player: int) -> Fate:
+        """Of a player who has had no part in this round, nor in an eliminating one before it."""
+        raise NotImplementedError
+
+    def standings(self, night: Night) -> list[Standing]:
+        return standings(night)
+
+    def draw(self, night: Night, ids: Iterator[int]) -> Night:
+        if not night.started:
+            return replace(night, groups=(), champion=None, rounds_over=0, cut=0)
+        last_begun = _last_begun(night)
+        over = min(night.rounds_over, last_begun)
+        for number in count(1):
+            past, own = night.before(number), night.rounds.get(number, [])
+            begun, waiting = [g for g in own if g.is_begun], [g for g in own if not g.is_begun]
+            seated = night.absent(number).union(*(group.players for group in begun))
+            if number <= over:  # only a replay can be waiting
+                kind = own[0].kind if own else None
+                due = [p for g in waiting for p in g.players if g.is_bye or p in night.entrants]
+                due = [
+                    player
+                    for player in dict.fromkeys(due)
+                    if player in night.players and player not in seated
+                ]
+            else:
+                kind = begun[0].kind if begun else self.next_kind(past) if len(night.entrants) > 1 else None
+                due = self.due(past, kind, seated) if kind else []
+                night = replace(night, cut=night.cut or (kind not in ("points", None)) * self.cut(past))
+            groups = self._seat(past, number, kind, waiting, begun, due, ids) if kind else []
+            night = night.with_groups(groups, without=(group.id for group in waiting))
+            if any(group.is_open for group in (*begun, *groups)):
+                later = (g.id for g in night.groups if g.round > max(number, over) and not g.is_begun)
+                return replace(night.with_groups([], later), rounds_over=max(over, number - 1), champion=None)
+            if not kind and number > last_begun:
+                night = night.with_groups([], (g.id for g in night.groups if g.round > number))
+                return replace(night, rounds_over=number - 1, champion=_champion(night))
+        raise AssertionError
+
+    def check(self, before: Night, after: Night) -> None:
+        for group in after.unplayed:
+            if group.round < _last_begun(after) and group.id not in (each.id for each in before.unplayed):
+                raise RatscrewError(
+                    "a later round has begun, so that match cannot be reopened. Correct its result instead."
+                )
+
+    def fates(self, night: Night) -> dict[int, Fate]:
+        if not night.unplayed:
+            over = (
+                Fate("out", "The night is over.")
+                if night.champion
+                else Fate("waiting", "More players are needed.")
+            )
+            return dict.fromkeys(night.entrants, over)
+        now = min(night.unplayed, key=lambda group: group.round)
+        fates: dict[int, Fate] = {}
+        for group in sorted(night.groups, key=lambda group: group.round):
+            if group.kind in ELIMINATING:
+                fates |= dict.fromkeys(
+                    group.players, Fate("out", f"You went out in: {night.round_title(group)}.")
+                )
+            if group.round == now.round and group.is_bye:
+                fates[group.players[0]] = Fate("bye", "There is nobody left for you to play in this round.")
+            elif group.round == now.round and group.kind in ELIMINATING:
+                through = [player for player in group.finish if player in night.entrants][:GO_ON]
+                fates |= dict.fromkeys(through, Fate("through", "You play again in the next round."))
+        for absence in night.absences:
+            if absence.group.kind in ELIMINATING and absence.group.round <= now.round:
+                fates[absence.player] = Fate("out", "Your match went ahead without you.")
+        drawn = {player for group in night.unplayed for player in group.players}
+        return {
+            p: fates.get(p) or self.not_drawn(night, now.kind, p) for p in night.entrants if p not in drawn
+        }
+
+    def _seat(
+        self,
+        past: Night,
+        number: int,
+        kind: Kind,
+        waiting: list[Group],
+        begun: list[Group],
+        due: list[int],
+        ids: Iterator[int],
+    ) -> list[Group]:
+        waiting = [group for group in waiting if group.kind == kind]
+        if kind in _MOST_GROUPS:
+            due = due[: max(0, GROUP * (_MOST_GROUPS[kind] - len(begun)))]
+        drawn = {player for group in waiting for player in group.players}
+        if seeded := [] if begun else self.seeded(past, kind):
+            lineups = [tuple(player for player in lineup if player in due) for lineup in seeded]
+        elif drawn.isdisjoint(due):
+            waiting, lineups = [], mixed(past, due, Random(f"{past.seed}:{number}"))
+        else:
+            lineups = reseat(waiting, due)
+        groups = []
+        for group, lineup in zip_longest(waiting, lineups, fillvalue=None):
+            # A latecomer who finds no seat misses the round, unless that would put them out.
+            if lineup and (len(lineup) > 1 or lineup[0] in drawn or kind in ELIMINATING):
+                group = group or Group(next(ids), number, kind, lineup)
+                groups.append(group if set(lineup) == set(group.players) else group.seating(lineup))
+        return groups
+
+
+def survivors(past: Night, seated: set[int]) -> list[int]:
+    """The top two who are still here from each group of the last eliminating round, besides the `seated`.
+    If that leaves the final short, the best of the others fill it."""
+    last = [groups for groups in past.rounds.values() if groups[0].kind in ELIMINATING][-1]
+    able = (
+        set(past.entrants)
+        - seated
+        - {each.player for each in past.absences if each.group.kind in ELIMINATING}
+    )
+    field = []
+    for group in last:
+        places = max(0, GO_ON - len(seated.intersection(group.players)))
+        field += [player for player in group.finish or group.players if player in able][:places]
+    vacant = max(2, min(GROUP, GO_ON * sum(not group.is_bye for group in last))) - len(field) - len(seated)
+    others = [row.player for row in standings(past) if row.games and row.player in able.difference(field)]
+    return field + others[: max(0, vacant)]
+
+
+def _last_begun(night: Night) -> int:
+    return max((group.round for group in night.groups if group.is_begun), default=0)
+
+
+def _champion(night: Night) -> int | None:
+    """Without a final it is the best who stayed to the end, if they have played or been given a walkover."""
+    for group in night.groups:
+        if group.kind == "final" and group.finish:
+            return group.finish[0]
+    best = next((row for row in standings(night) if row.player not in night.barred), None)
+    return best.player if best and (best.games or night.absences) else None

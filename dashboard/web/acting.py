@@ -1,0 +1,95 @@
+"""From a form of the host's to an act in tonight's story: once, not from a stale page, and after asking."""
+
+from collections.abc import Callable, Sequence
+from hashlib import sha256
+
+from flask import redirect, render_template, request, url_for
+from werkzeug import Response
+
+from dashboard.store import nights, players
+from dashboard.store.database import writing
+from dashboard.tournament.acts import Act, Undone
+from dashboard.tournament.consequences import consequences
+from dashboard.tournament.night import Line, Night
+from dashboard.tournament.story import Story
+from dashboard.web.state import app_state
+from engine.values import whole
+
+Answer = Response | str
+
+
+class _Question(Exception):
+    """Raised with the page that asks, so that nothing is stored."""
+
+
+def digest(shown: object) -> str:
+    return sha256(repr(shown).encode()).hexdigest()[:16]
+
+
+def number_in(field: str, least: int = 1, most: int = 10**9) -> int:
+    return whole(field.rstrip("0123").replace("_", " "), request.form.get(field, ""), least, most)
+
+
+def stamp(story: Story, subject: object = None) -> dict[str, object]:
+    """A form's hidden fields. `subject` is what it must find unchanged. With the turn, the fields of a form
+    make its id: the same for a second tap, and new when the host means to do the same thing again."""
+    return {"night": story.night.id, "turn": story.turn, "seen": digest(subject)}
+
+
+def perform(
+    make: Callable[[Night], Act],
+    subject: Callable[[Night], object] = lambda night: None,
+    stale_url: str = "",
+    warning: Sequence[Line] = (),
+) -> Answer:
+    """`warning` is what the act does outside the night. If there is any, the host is always asked."""
+    db, form = app_state().db, request.form
+    try:
+        with writing(db):
+            story = nights.current(db)
+            own = story if form.get("night") == str(story.night.id) else nights.latest(db)
+            fields = sorted(
+                field for field in form.items(multi=True) if field[0] not in ("csrf_token", "confirmed")
+            )
+            form_id = digest((request.path, fields, "turn" in form or story.turn))
+            if own and (entry := own.entry_of(form_id)):
+                return _done(own, entry)
+            if "undo" in form and own and form.get("night") == str(own.night.id):
+                story = own  # which may be closed
+            if "night" in form and (form["night"], form.get("seen")) != (
+                str(story.night.id),
+                digest(subject(story.night)),
+            ):
+                is_tonight = form["night"] == str(story.night.id)
+                return redirect(f"{(is_tonight and stale_url) or url_for('hosting.tonight')}?changed=1", 303)
+            act = make(story.night)
+            after = story.act(act, form_id)
+            _ask(story, after, act, list(warning))
+            nights.save(db, story, after)
+    except _Question as question:
+        return str(question)
+    return _done(after, len(after.entries))
+
+
+def _ask(before: Story, after: Story, act: Act, warning: list[Line]) -> None:
+    told = consequences(before.night, after.night, act)
+    if isinstance(act, Undone):
+        what = next(line for line in before.night.log if line.entry == act.entry)
+    else:
+        what = act.line(before.night)
+    lines = warning + told.lines
+    if (told.asks_first or warning) and request.form.get("confirmed") != digest(lines):
+        names = players.names(app_state().db, {player for line in (what, *lines) for player in line.players})
+        page = render_template(
+            "confirm.html",
+            what=what,
+            undo=isinstance(act, Undone),
+            lines=lines,
+            names=names,
+            confirmed=digest(lines),
+        )
+        raise _Question(page)
+
+
+def _done(story: Story, entry: int) -> Response:
+    return redirect(url_for("hosting.tonight", night=story.night.id, done=entry), 303)

@@ -1,0 +1,52 @@
+"""What the templates show of a night."""
+
+from msgspec import Struct
+
+from dashboard.store import games, players
+from dashboard.tournament import outlook
+from dashboard.tournament.formats import format_of
+from dashboard.tournament.night import ELIMINATING, Group, Night
+from dashboard.web.state import app_state
+
+
+class Column(Struct, frozen=True):
+    """One round of a bracket."""
+
+    title: str
+    groups: list[Group | None]  # None for a match that is still to be drawn
+
+
+def about(night: Night) -> dict[str, object]:
+    db, format_ = app_state().db, format_of(night)
+    tables = {} if night.closed else app_state().tables.live()
+    at_tables = {table.match for table in tables.values()}
+    mentioned = {*night.players, *(player for line in night.log for player in line.players)}
+    return {
+        "night": night,
+        "format": format_,
+        "names": players.names(db, mentioned),
+        "removed": players.removed(db),
+        "standings": format_.standings(night),
+        "prospects": prospects(night),
+        "coming": [g for g in outlook.in_call_order(night) if not (g.call and g.call in at_tables)],
+        "queue": format_.queue(night) if night.started else [],
+        "bracket": _bracket(night),
+        "to_go_s": outlook.seconds_to_go(night, len(tables)),
+        "tables": tables,
+        "results": {
+            name: games.find(db, table.game) for name, table in tables.items() if table.phase == "result"
+        },
+    }
+
+
+def prospects(night: Night) -> dict[int, outlook.Prospect]:
+    return outlook.prospects(night, app_state().tables.seats()) if night.started else {}
+
+
+def _bracket(night: Night) -> list[Column]:
+    drawn = [groups for groups in night.rounds.values() if groups[0].kind in ELIMINATING]
+    columns = [Column(night.round_title(groups[0]), list(groups)) for groups in drawn]
+    to_draw = format_of(night).rounds_to_draw(night) if drawn and night.unplayed and not night.closed else []
+    for number, (kind, matches) in enumerate(to_draw, len(night.rounds) + 1):
+        columns.append(Column(f"Round {number}" if kind == "knockout" else kind.title(), [None] * matches))
+    return columns
