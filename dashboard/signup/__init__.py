@@ -1,0 +1,51 @@
+"""Reading a sign-up list, by the rules that docs/sign-up.md states."""
+
+import re
+
+from dashboard.names import tidy
+from dashboard.signup import lines, tables
+from dashboard.signup.entries import Entry
+from dashboard.signup.tables import Layout, WhichColumn
+from engine.errors import RatscrewError
+
+MAX_BYTES = 1_000_000
+SMALLER = "Save only the column of names, as CSV."
+TOO_BIG = f"the list is over 1 MB. {SMALLER}"
+NO_NAMES = "the list has no names. Put one on each line."
+WHOLE_LINE = "0"
+
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# A chat's fences, a terminal's colours, Excel's "sep=;" and the end-of-file mark of DOS.
+_PACKAGING = re.compile(r'^```\w*$|\x1b\[[\d;]*m|\A"?sep=.?"?[,;\t ]*$|\x1a', re.MULTILINE | re.IGNORECASE)
+
+
+def decode(data: bytes) -> str:
+    if len(data) > MAX_BYTES:
+        raise RatscrewError(TOO_BIG)
+    if data.startswith(_WORKBOOKS):
+        raise RatscrewError("this is a workbook or a document, not text. Open it, and save it as CSV UTF-8.")
+    try:
+        if b"\0" not in data:
+            return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        pass
+    raise RatscrewError("the list is not UTF-8 text. Save it as CSV UTF-8.")
+
+
+def read(text: str, column: str = "", headed: bool | None = None) -> tuple[list[Entry], Layout]:
+    """Every line that might be a player, and the columns that were read.
+
+    `column` is a heading or a number from 1, or several joined by "+".
+    `headed` says whether a table's first row is its headings, where none of them is a known one.
+    """
+    text = _PACKAGING.sub("", re.sub(r"\r+\n?", "\n", text))
+    column = tidy(column).casefold()
+    separator = tables.separator_of(text, column)
+    if column == WHOLE_LINE:
+        return lines.read(text, whole=True), tables.layout_of(text, separator)
+    if separator:
+        return tables.read(text, separator, column, headed)
+    heading = "" if column == "1" else column
+    if heading and heading not in (lines.unquoted(line).casefold() for line in text.split("\n")):
+        raise WhichColumn(Layout(), column)
+    return lines.read(text, heading), Layout()
