@@ -120,6 +120,17 @@ def presets() -> None:
         )
     mixed = throughput.tally({1: easy, 2: medium, 3: medium, 4: hard}, GAMES, PRESETS["quick"])
     at_most("quick, four bots of mixed levels, p90", mixed.length_s(0.9) or inf, 180, "s")
+    for name, level in LEVELS.items():
+        for blind in ("own_flips", "last_chances"):
+            won = throughput.tally({1: replace(level, blind=blind), 2: level}, GAMES, PRESETS["match"]).wins[
+                1
+            ]
+            report(
+                f"match, {name}, blind on {blind}, wins",
+                throughput.share(won, GAMES),
+                "under half",
+                won < GAMES / 2,
+            )
     for name in ("quick", "family"):
         won = throughput.tally({1: easy, 2: medium}, GAMES, PRESETS[name]).wins[1]
         goal = "30 to 50%" if name == "family" else ""

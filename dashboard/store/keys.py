@@ -31,7 +31,7 @@ def new_pin(data: Path) -> str:
     pin = f"{secrets.randbelow(10**PIN_DIGITS):0{PIN_DIGITS}}"
     # The default, scrypt, would take 32 MB for each try.
     _write(data / PIN_FILE, generate_password_hash(pin, "pbkdf2:sha256:100000"))
-    _write(data / SESSIONS_FILE, "")
+    (data / SESSIONS_FILE).unlink(missing_ok=True)
     (data / SPARE_KEY_FILE).unlink(missing_ok=True)
     return pin
 

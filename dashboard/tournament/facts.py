@@ -6,6 +6,7 @@ A fact is never refused. After an undo it may meet a different night, and does w
 from msgspec import Struct
 from msgspec.structs import replace
 
+from dashboard.tournament.formats import format_of
 from dashboard.tournament.night import Group, Line, Night, Result
 
 
@@ -55,9 +56,10 @@ class Called(Event, frozen=True):
         called, now = self.group, night.group(self.group.id)
         if not night.started:
             return night
-        night = replace(night, calls=night.calls | {called.call: called})
-        if now and now.players == called.players and not now.is_begun:
-            return night.with_groups([replace(now, table=called.table, seats=called.seats, call=called.call)])
+        night = _freed(replace(night, calls=night.calls | {called.call: called}), called.table)
+        if now and now.players == called.players and not now.result:
+            at_table = replace(now, table=called.table, seats=called.seats, call=called.call, started=False)
+            return night.with_groups([at_table])
         return night
 
 
@@ -77,12 +79,9 @@ class Began(Event, frozen=True):
 
     def apply(self, night: Night) -> Night:
         group = None if self.call in night.stopped else as_called(night, self.call)
-        others = (each for each in night.unplayed if group and each.id != group.id)
-        if not group or any(
-            set(group.players) & set(each.players) for each in others if each.started or each.pinned
-        ):
+        if not group or any(_stands_in_the_way(night, other, group) for other in night.unplayed):
             return night
-        return _seated(night, replace(group, started=self.started))
+        return _seated(_freed(night, group.table), replace(group, started=self.started))
 
 
 class Finished(Event, frozen=True):
@@ -105,9 +104,11 @@ def as_called(night: Night, call: str) -> Group | None:
     called = night.calls.get(call)
     if not called or len(set(called.players)) < len(called.players):
         return None
+    if any(group.is_begun and group.kind == called.kind == "final" for group in night.groups):
+        return None
     for group in (group for group in night.groups if group.is_begun and group.round == called.round):
         overlaps = group.id == called.id or not set(group.players).isdisjoint(called.players)
-        if overlaps or group.kind != called.kind or group.kind == "final":
+        if overlaps or group.kind != called.kind:
             return None
     return called
 
@@ -120,15 +121,25 @@ def with_result(night: Night, group: Group) -> Night:
     return night
 
 
+def _stands_in_the_way(night: Night, other: Group, group: Group) -> bool:
+    """It has a player of the group's, and the next draw would not take them out of it."""
+    is_earlier = format_of(night).has_rounds and other.round < group.round
+    shares_a_player = other.id != group.id and not set(other.players).isdisjoint(group.players)
+    return shares_a_player and (other.started or other.pinned or is_earlier)
+
+
+def _freed(night: Night, table: str) -> Night:
+    """A table has one match at a time."""
+    at_table = (group for group in night.unplayed if group.call and group.table == table)
+    return night.with_groups(replace(group, call="", started=False) for group in at_table)
+
+
 def _seated(night: Night, group: Group) -> Night:
     """Whoever plays is part of the night, even if their sign-up has been undone, and was no no-show."""
     missing = tuple(player for player in group.players if player not in night.players)
     absences = (a for a in night.absences if a.group.round != group.round or a.player not in group.players)
-    displaced = (
-        g for g in night.unplayed if group.started and g.call and g.table == group.table and not g.started
-    )
     return replace(
-        night.with_groups([*(replace(each, call="") for each in displaced), group]),
+        night.with_groups([group]),
         players=night.players + missing,
         left=night.left.union(missing),
         barred=night.barred.union(missing),

@@ -142,8 +142,12 @@ class Night(Struct, frozen=True, omit_defaults=True):
     def group(self, number: int) -> Group | None:
         return next((group for group in self.groups if group.id == number), None)
 
-    def absent(self, round_: int) -> set[int]:
-        return {absence.player for absence in self.absences if absence.group.round == round_}
+    def absent(self, round_: int, kind: Kind) -> set[int]:
+        """A round that is drawn again as another kind forgets its no-shows, unless both put people out."""
+        alike = ELIMINATING if kind in ELIMINATING else (kind,)
+        return {
+            each.player for each in self.absences if each.group.round == round_ and each.group.kind in alike
+        }
 
     def before(self, round_: int) -> "Night":
         """With only the earlier rounds."""

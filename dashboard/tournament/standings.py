@@ -56,7 +56,7 @@ def standings(night: Night) -> list[Standing]:
                 row.playoffs += (places.get(player, GROUP + 1),)
         elif kind in ELIMINATING:
             for player, reached in (
-                dict.fromkeys(night.absent(number) & rows.keys(), GROUP + 1) | places
+                dict.fromkeys(night.absent(number, kind) & rows.keys(), GROUP + 1) | places
             ).items():
                 rows[player].reached = (-number, reached)
     return sorted(rows.values(), key=lambda row: (row.reached, row.merit))

@@ -23,6 +23,7 @@ Stored = (
     | PutBack | Released | Missed | Entered | Voided | Replayed
     | Drawn | Called | Unanswered | Began | Finished
 )  # fmt: skip
+_LEAVE_RESULTS = (Arrived, Left, Planned, Undone)
 
 
 class Entry(Struct, frozen=True):
@@ -75,14 +76,22 @@ class Story(Struct, frozen=True):
         if self.entry_of(form):
             return self
         if isinstance(act, Undone):
-            later = (entry for number, entry in _standing(self.entries) if number > act.entry)
-            drawn_since = any(isinstance(event, Drawn) for entry in later for event in entry.events)
-            after = self._add(self._without(act.entry), (act,), form, keeps_title=not drawn_since)
+            night = self._without(act.entry)
+            later = [entry for number, entry in _standing(self.entries) if number > act.entry]
+            if not later:
+                return self._add(night, (act,), form, keeps_title=True)
+            cause, events = (
+                self.entries[act.entry - 1].events[0],
+                [e for entry in later for e in entry.events],
+            )
+            after = self._add(
+                night, (act,), form, all(isinstance(e, _LEAVE_RESULTS) for e in (cause, *events))
+            )
         elif self.night.closed:
             raise RatscrewError("that night has been closed.")
         else:
             act.check(self.night)
-            after = self._add(self.night, (act,), form, keeps_title=isinstance(act, Arrived | Left | Planned))
+            after = self._add(self.night, (act,), form, isinstance(act, _LEAVE_RESULTS))
         if _has_twice(after.night.unplayed):
             raise RatscrewError(
                 "one of its players is in another match now. Wait until that has been played."

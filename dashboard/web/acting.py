@@ -46,29 +46,31 @@ def perform(
     db, form = app_state().db, request.form
     try:
         with writing(db):
-            story = nights.current(db)
-            own = story if form.get("night") == str(story.night.id) else nights.latest(db)
-            fields = sorted(
-                field for field in form.items(multi=True) if field[0] not in ("csrf_token", "confirmed")
-            )
-            form_id = digest((request.path, fields, "turn" in form or story.turn))
-            if own and (entry := own.entry_of(form_id)):
-                return _done(own, entry)
-            if "undo" in form and own and form.get("night") == str(own.night.id):
-                story = own  # which may be closed
-            if "night" in form and (form["night"], form.get("seen")) != (
-                str(story.night.id),
-                digest(subject(story.night)),
-            ):
-                is_tonight = form["night"] == str(story.night.id)
-                return redirect(f"{(is_tonight and stale_url) or url_for('hosting.tonight')}?changed=1", 303)
+            tonight = nights.current(db)
+            story = nights.load(db, form.get("night", 0, int) % 10**9) or tonight
+            if entry := story.entry_of(_form_id(story)):
+                return _done(story, entry)
+            # Of a night that is over, only the closing can be undone, and only until the next has begun.
+            is_reopened = "undo" in form and tonight.night.id == story.night.id + 1 and not tonight.entries
+            if story.night.id != tonight.night.id and not is_reopened:
+                return redirect(url_for("hosting.tonight", changed=1), 303)
+            if form.get("seen") not in (None, digest(subject(story.night))):
+                return redirect(stale_url or url_for("hosting.tonight", changed=1), 303)
             act = make(story.night)
-            after = story.act(act, form_id)
+            after = story.act(act, _form_id(story))
             _ask(story, after, act, list(warning))
             nights.save(db, story, after)
     except _Question as question:
         return str(question)
     return _done(after, len(after.entries))
+
+
+def _form_id(story: Story) -> str:
+    """A form with no stamp is new each time."""
+    fields = [
+        field for field in request.form.items(multi=True) if field[0] not in ("csrf_token", "confirmed")
+    ]
+    return digest((request.path, sorted(fields), request.form.get("turn", story.turn)))
 
 
 def _ask(before: Story, after: Story, act: Act, warning: list[Line]) -> None:

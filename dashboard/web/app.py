@@ -67,7 +67,6 @@ def create_app(
         sign_in,
         hosting,
         matches,
-        matches,
         previewing,
         roster,
         moderating,

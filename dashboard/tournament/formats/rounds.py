@@ -1,7 +1,7 @@
 """What the formats with rounds share. Each round follows from the results of those before it."""
 
 from collections.abc import Iterator
-from itertools import count, zip_longest
+from itertools import zip_longest
 from random import Random
 
 from msgspec.structs import replace
@@ -41,33 +41,21 @@ class Rounds(Format):
     def draw(self, night: Night, ids: Iterator[int]) -> Night:
         if not night.started:
             return replace(night, groups=(), champion=None, rounds_over=0, cut=0)
-        last_begun = _last_begun(night)
-        over = min(night.rounds_over, last_begun)
-        for number in count(1):
-            past, own = night.before(number), night.rounds.get(number, [])
-            begun, waiting = [g for g in own if g.is_begun], [g for g in own if not g.is_begun]
-            seated = night.absent(number).union(*(group.players for group in begun))
-            if number <= over:  # only a replay can be waiting
-                kind = own[0].kind if own else None
-                due = [p for g in waiting for p in g.players if g.is_bye or p in night.entrants]
-                due = [
-                    player
-                    for player in dict.fromkeys(due)
-                    if player in night.players and player not in seated
-                ]
-            else:
-                kind = begun[0].kind if begun else self.next_kind(past) if len(night.entrants) > 1 else None
-                due = self.due(past, kind, seated) if kind else []
-                night = replace(night, cut=night.cut or (kind not in ("points", None)) * self.cut(past))
-            groups = self._seat(past, number, kind, waiting, begun, due, ids) if kind else []
-            night = night.with_groups(groups, without=(group.id for group in waiting))
-            if any(group.is_open for group in (*begun, *groups)):
+        over, number = min(night.rounds_over, _last_begun(night)), 0
+        while True:
+            number += 1
+            own = night.rounds.get(number, [])
+            kind = self._kind(night, number, own, is_over=number <= over)
+            if kind not in ("points", None):
+                night = replace(night, cut=self.cut(night))
+            groups = self._seat(night, number, kind, own, number <= over, ids) if kind else []
+            night = night.with_groups(groups, without=(group.id for group in own if not group.is_begun))
+            is_open = any(group.is_open for group in night.groups if group.round == number)
+            if is_open or (not kind and number > _last_begun(night)):
+                over = max(over, number - 1)
                 later = (g.id for g in night.groups if g.round > max(number, over) and not g.is_begun)
-                return replace(night.with_groups([], later), rounds_over=max(over, number - 1), champion=None)
-            if not kind and number > last_begun:
-                night = night.with_groups([], (g.id for g in night.groups if g.round > number))
-                return replace(night, rounds_over=number - 1, champion=_champion(night))
-        raise AssertionError
+                night = replace(night.with_groups([], without=later), rounds_over=over)
+                return replace(night, champion=None if is_open else _champion(night))
 
     def check(self, before: Night, after: Night) -> None:
         for group in after.unplayed:
@@ -104,28 +92,39 @@ class Rounds(Format):
             p: fates.get(p) or self.not_drawn(night, now.kind, p) for p in night.entrants if p not in drawn
         }
 
+    def _kind(self, night: Night, number: int, own: list[Group], is_over: bool) -> Kind | None:
+        fixed = [group.kind for group in own if group.is_begun or is_over]
+        if fixed or is_over or len(night.entrants) < 2:
+            return next(iter(fixed), None)
+        return self.next_kind(night.before(number))
+
     def _seat(
-        self,
-        past: Night,
-        number: int,
-        kind: Kind,
-        waiting: list[Group],
-        begun: list[Group],
-        due: list[int],
-        ids: Iterator[int],
+        self, night: Night, number: int, kind: Kind, own: list[Group], is_over: bool, ids: Iterator[int]
     ) -> list[Group]:
-        waiting = [group for group in waiting if group.kind == kind]
+        """The groups of one round that have not begun. In a round that is over those are byes and replays."""
+        past, begun = night.before(number), [group for group in own if group.is_begun]
+        waiting = [group for group in own if not group.is_begun and group.kind == kind]
+        drawn = dict.fromkeys(player for group in waiting for player in group.players)
+        seated = night.absent(number, kind).union(*(group.players for group in begun))
+        if is_over:
+            able = {
+                *night.entrants,
+                *(g.players[0] for g in waiting if g.is_bye and g.players[0] in night.players),
+            }
+            due = [player for player in drawn if player in able - seated]
+        else:
+            due = self.due(past, kind, seated)
         if kind in _MOST_GROUPS:
             due = due[: max(0, GROUP * (_MOST_GROUPS[kind] - len(begun)))]
-        drawn = {player for group in waiting for player in group.players}
+
         if seeded := [] if begun else self.seeded(past, kind):
             lineups = [tuple(player for player in lineup if player in due) for lineup in seeded]
-        elif drawn.isdisjoint(due):
-            waiting, lineups = [], mixed(past, due, Random(f"{past.seed}:{number}"))
+        elif drawn.keys().isdisjoint(due):
+            waiting, lineups = [], mixed(past, due, Random(f"{night.seed}:{number}"))
         else:
             lineups = reseat(waiting, due)
         groups = []
-        for group, lineup in zip_longest(waiting, lineups, fillvalue=None):
+        for group, lineup in zip_longest(waiting, lineups):
             # A latecomer who finds no seat misses the round, unless that would put them out.
             if lineup and (len(lineup) > 1 or lineup[0] in drawn or kind in ELIMINATING):
                 group = group or Group(next(ids), number, kind, lineup)

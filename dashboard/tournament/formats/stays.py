@@ -1,7 +1,7 @@
 """Winner stays: players wait in a queue, and a game's winner keeps their seat. There is no champion."""
 
+from collections import Counter
 from collections.abc import Container, Iterator
-from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -19,31 +19,18 @@ class WinnerStays(Format):
     def draw(self, night: Night, ids: Iterator[int]) -> Night:
         if not night.started:
             return replace(night, groups=())
-        played, waiting = _played(night), [group for group in night.groups if not group.is_begun]
+        waiting = [group for group in night.groups if not group.is_begun]
         drawn = night.with_groups([], without=(group.id for group in waiting))
         line = _in_line(drawn)
         pinned = {player for group in waiting if group.pinned for player in group.players}
-        holders = {
-            g.id: holder for g in played if (holder := _holder(night, played, g)) in set(line) - pinned
-        }
-        for latest in {group.table: group for group in played}.values():
-            followed = (
-                g.after == latest.id or g.table == latest.table for g in night.unplayed if not g.pinned
-            )
-            if latest.id in holders and not any(followed):
-                waiting.append(
-                    replace(_new(next(ids)), table=latest.table, seats=latest.seats, after=latest.id)
-                )
-        if all(group.held for group in (*drawn.unplayed, *waiting)):
-            waiting.append(_new(next(ids)))
+        holders = _holders(night, set(line) - pinned)
+        waiting += _next_games(night, holders, ids)
 
         kept = {}  # replays and matches that were put back choose first, then winners, and then the rest
         for group in sorted(waiting, key=lambda group: (not group.pinned, group.after not in holders)):
-            others = {
-                holders.get(each.after) for each in waiting if each.after != group.after and not each.pinned
-            }
             own = _keeps(night, group, holders.get(group.after, 0))
-            kept[group.id] = [player for player in own if player in line and player not in others]
+            elsewhere = {holders.get(g.after) for g in waiting if g.after != group.after and not g.pinned}
+            kept[group.id] = [player for player in own if player in line and player not in elsewhere]
             line = [player for player in line if player not in kept[group.id]]
         for group in waiting:
             holder, free = holders.get(group.after, 0), max(0, _size(group) - len(kept[group.id]))
@@ -52,15 +39,14 @@ class WinnerStays(Format):
                 lineup.remove(holder)
                 lineup.insert(_seat_of(night, group, holder), holder)
             if len(lineup) > 1:
-                group = replace(group.seating(lineup), after=group.after * (holder in lineup))
+                group = replace(group.seating(lineup), after=group.after if holder in lineup else 0)
                 drawn, line = drawn.with_groups([group]), line[free:]
         # A match that could not make two has freed its player, who may complete another.
         return drawn if drawn == night else self.draw(drawn, ids)
 
     def candidates(self, night: Night, table: str, tables: Container[str], new_id: int) -> list[Group]:
-        return super().candidates(night, table, tables, new_id) + [_new(new_id)] * (
-            len(self.queue(night)) > 1
-        )
+        fresh = [_new(new_id)] if len(self.queue(night)) > 1 else []
+        return super().candidates(night, table, tables, new_id) + fresh
 
     def fates(self, night: Night) -> dict[int, Fate]:
         queue = enumerate(self.queue(night), 1)
@@ -97,13 +83,28 @@ def _in_line(night: Night) -> list[int]:
     return sorted((player for player in since if player not in seated), key=since.__getitem__)
 
 
-def _holder(night: Night, played: list[Group], group: Group) -> int:
-    """The winner of this game if they may keep their seat, or 0."""
-    winner = group.finish[0]
-    theirs = [each for each in reversed(played) if winner in each.players]
-    wins = len(list(takewhile(lambda each: each.finish[0] == winner, theirs)))
-    stays = theirs[0] is group and wins % MOST_WINS > 0 and night.joined.get(winner, 0) < _game(group)
-    return winner if stays else 0
+def _holders(night: Night, free: set[int]) -> dict[int, int]:
+    """The winners who may keep their seats, by the id of their last game."""
+    holders, streaks = dict[int, int](), Counter[int]()
+    for group in _played(night):
+        winner, *losers = group.finish
+        streaks[winner] += 1
+        for loser in losers:
+            streaks[loser] = 0
+        holders = {id_: holder for id_, holder in holders.items() if holder not in group.players}
+        has_stayed = night.joined.get(winner, 0) < _game(group)
+        if winner in free and has_stayed and streaks[winner] % MOST_WINS > 0:
+            holders[group.id] = winner
+    return holders
+
+
+def _next_games(night: Night, holders: dict[int, int], ids: Iterator[int]) -> list[Group]:
+    """One for the latest winner, unless their table has one. Or else any, if nothing could be called."""
+    for latest in _played(night)[-1:]:
+        others = (group for group in night.unplayed if not group.pinned)
+        if latest.id in holders and not any(g.after == latest.id or g.table == latest.table for g in others):
+            return [replace(_new(next(ids)), table=latest.table, seats=latest.seats, after=latest.id)]
+    return [_new(next(ids))] if all(group.held for group in night.unplayed) else []
 
 
 def _keeps(night: Night, group: Group, holder: int) -> tuple[int, ...]:

@@ -77,7 +77,9 @@ def _perform(number: int, make: Callable[[Group], Act]) -> Answer:
             raise RatscrewError("this match has changed. Look at it again.")
         return make(group)
 
-    return perform(act, lambda night: _as_shown(night.group(number)), url_for(".page", number=number))
+    return perform(
+        act, lambda night: _as_shown(night.group(number)), url_for(".page", number=number, changed=1)
+    )
 
 
 def _as_shown(group: Group | None) -> object:

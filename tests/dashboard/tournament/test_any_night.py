@@ -51,7 +51,11 @@ def check_standings_and_seeds(night):
     if not night.unplayed:
         return
     number = min(group.round for group in night.unplayed)
-    groups, past, absent = night.rounds[number], night.before(number), night.absent(number)
+    groups, past, absent = (
+        night.rounds[number],
+        night.before(number),
+        night.absent(number, night.rounds[number][0].kind),
+    )
     if any(group.is_begun for group in groups) or number <= night.rounds_over:
         return
     drawn, kind = [set(group.players) for group in groups], groups[0].kind
@@ -123,10 +127,15 @@ def table_step(evening):
     before = evening.story
     evening.any_table_step()
     for entry in evening.story.entries[len(before.entries) :][:1]:
-        if isinstance(finished := entry.events[0], Finished) and before.night.started:
+        if isinstance(finished := entry.events[0], Finished) and finished.call in before.night.calls:
             called = before.night.calls[finished.call]
             rivals = [
                 g for g in before.night.rounds.get(called.round, []) if g.is_begun and g.call != finished.call
+            ]
+            rivals += [
+                g
+                for g in before.night.groups
+                if g.is_begun and g.kind == called.kind == "final" and g.call != finished.call
             ]
             twins = len(set(called.players)) < len(called.players)
             assert rivals or twins or finished.result.game in from_tables(evening.story)

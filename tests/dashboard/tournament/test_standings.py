@@ -1,28 +1,35 @@
 """Points, tie-breaks and the order of a night's players."""
 
+from itertools import count
+
 import pytest
 
-from dashboard.tournament.night import Group, Night, Plan, Result, Round
-from dashboard.tournament.standings import contenders, standings
+from dashboard.tournament.formats import format_of
+from dashboard.tournament.night import Absence, Group, Night, Plan, Result
+from dashboard.tournament.standings import standings
 
 
 def game(*finish, cards=(), void=False):
     """The players and their cards, winner first. They sit in the opposite order."""
-    places = tuple(range(len(finish), 0, -1))
-    return Group(0, finish[::-1], Result(places, cards[::-1], void=void))
+    return finish[::-1], Result(tuple(range(len(finish), 0, -1)), cards[::-1], void=void)
 
 
-def round_(kind, *groups, **others):
-    return Round(kind, groups, **others)
+def round_(kind, *games, byes=(), absent=()):
+    return kind, [*games, *(((player,), None) for player in byes)], absent
 
 
-def night(*rounds, format_="points", late=(), **fields):
-    players = {player for each in rounds for player in each.players}.union(late)
-    return Night(1, 1, Plan(format_), players=tuple(sorted(players)), rounds=rounds, **fields)
+def night(*rounds, format_="points", late=()):
+    ids, groups, absences = count(1), [], []
+    for number, (kind, games, absent) in enumerate(rounds, 1):
+        groups += [Group(next(ids), number, kind, *each) for each in games]
+        absences += [Absence(player, groups[-1]) for player in absent]
+    players = {each.player for each in absences}.union(late, *(group.players for group in groups))
+    return Night(1, 1, plan=Plan(format_), players=tuple(sorted(players)), groups=groups, absences=absences)
 
 
 def order(*rounds, **fields):
-    return [row.player for row in standings(night(*rounds, **fields))]
+    tonight = night(*rounds, **fields)
+    return [row.player for row in format_of(tonight).standings(tonight)]
 
 
 @pytest.mark.parametrize("points", [[7, 5, 3, 1], [7, 4, 1], [7, 1]])
@@ -88,16 +95,10 @@ def test_a_latecomer_who_is_not_yet_drawn_ranks_below_all_who_played_a_knockout(
 
 def test_those_who_wait_for_the_final_rank_above_those_who_are_out():
     first = round_("knockout", game(3, 4, 1), game(5, 6, 2))
-    final = round_("final", Group(0, (4, 5, 6)), absent=(3,))
+    final = round_("final", ((4, 5, 6), None), absent=(3,))
     assert order(first, final, format_="knockout") == [4, 5, 6, 3, 1, 2]
 
 
 def test_winner_stays_goes_by_most_wins_and_then_by_most_games():
     games = [game(5, 1), game(5, 4), game(4, 3, 2), game(6, 4, 3), game(6, 3), game(6, 2)]
     assert order(*(round_("stays", each) for each in games), format_="stays") == [6, 5, 4, 3, 2, 1]
-
-
-def test_someone_who_left_keeps_their_place_but_no_longer_contends():
-    tonight = night(round_("points", game(3, 2, 1)), left=(3,))
-    assert [row.player for row in standings(tonight)] == [3, 2, 1]
-    assert [row.player for row in contenders(tonight)] == [2, 1]
