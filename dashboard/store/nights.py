@@ -21,13 +21,9 @@ def load(db: Database, number: int) -> Story | None:
     return _told(row["night"], tuple(entry for [entry] in entries)) if row else None
 
 
-def latest(db: Database) -> Story | None:
-    return load(db, db.execute("SELECT max(id) FROM nights").fetchone()[0])
-
-
 def current(db: Database) -> Story:
     """Tonight's. A new night is stored only with its first entry."""
-    story = latest(db)
+    story = load(db, db.execute("SELECT max(id) FROM nights").fetchone()[0])
     if story and not story.night.closed:
         return story
     return Story.told(Night(story.night.id + 1 if story else 1, secrets.randbits(32)))
@@ -42,6 +38,9 @@ def save(db: Database, before: Story, after: Story) -> None:
     number = after.night.id
     opening = msgspec.json.encode(after.opening)
     db.execute("INSERT INTO nights (id, night) VALUES (?, ?) ON CONFLICT DO NOTHING", [number, opening])
+    if before.night.closed and not after.night.closed:  # all that was done in the next has been undone
+        db.execute("DELETE FROM night_entries WHERE night > ?", [number])
+        db.execute("DELETE FROM nights WHERE id > ?", [number])
     for index, entry in list(enumerate(after.entries, 1))[len(before.entries) :]:
         insert = "INSERT INTO night_entries (night, number, entry) VALUES (?, ?, ?)"
         db.execute(insert, [number, index, msgspec.json.encode(entry)])

@@ -5,6 +5,7 @@ from typing import ClassVar
 from msgspec.structs import replace
 
 from dashboard.tournament.facts import Event
+from dashboard.tournament.formats import FORMATS
 from dashboard.tournament.night import GROUP, MAX_PLAYERS, Absence, Group, Line, Night, Plan, blanks
 from engine.errors import RatscrewError
 from engine.wording import counted
@@ -56,8 +57,8 @@ class Arrived(Act, frozen=True):
 
 
 def _has_room(night: Night, group: Group) -> bool:
-    is_to_come = group.is_open or (group.round > night.rounds_over and not night.champion)
-    return is_to_come and not group.is_begun and len(group.players) < GROUP
+    is_past = night.champion or any(each.is_begun and each.round > group.round for each in night.groups)
+    return (group.is_open or not is_past) and not group.is_begun and len(group.players) < GROUP
 
 
 class Left(Act, frozen=True):
@@ -105,7 +106,7 @@ class Merged(Act, frozen=True):
                 raise RatscrewError("these two played in the same round, so they are not one person.")
 
     def line(self, night: Night) -> Line:
-        return Line("A second entry for {} was merged with the first.", (self.into,))
+        return Line("Another name was merged into {}.", (self.into,))
 
     def apply(self, night: Night) -> Night:
         if self.player not in night.players:
@@ -166,7 +167,10 @@ class Planned(Act, frozen=True):
     def line(self, night: Night) -> Line:
         old, new = night.plan, self.plan
         rounds = f"{counted(new.rounds, 'round')}, {'with' if new.finals else 'no'} finals, "
-        what = rounds * ((new.rounds, new.finals) != (old.rounds, old.finals))
+        what = f"{FORMATS[new.format].title.lower()}, " * (new.format != old.format)
+        what += rounds * (
+            FORMATS[new.format].has_points and (new.rounds, new.finals) != (old.rounds, old.finals)
+        )
         minutes = f"{new.limit_s // 60} min a game, {new.final_limit_s // 60} min for a final"
         return Line("The night started." if self.start_date else f"New plan: {what}{minutes}.")
 

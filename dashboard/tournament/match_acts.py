@@ -23,7 +23,11 @@ class MatchAct(Act, frozen=True):
 
     def line(self, night: Night) -> Line:
         line = self.words(group := self._group(night))
-        return replace(line, text=f"{night.title(group)} {line.text}.")
+        if format_of(night).has_rounds:
+            return replace(line, text=f"{night.title(group)} {line.text}.")
+        return Line(
+            f"The game of {blanks(group.players)} {line.text}.", group.players + line.players, line.reason
+        )
 
     def apply(self, night: Night) -> Night:
         """Every act on a match takes it off its table."""

@@ -129,6 +129,13 @@ class Night(Struct, frozen=True, omit_defaults=True):
         return [player for player in self.players if player not in away]
 
     @property
+    def expected(self) -> set[int]:
+        """Those for whom being signed up again would change nothing."""
+        return set(self.entrants) - {
+            each.player for each in self.absences if each.group.round >= self.rounds_over
+        }
+
+    @property
     def unplayed(self) -> list[Group]:
         return [group for group in self.groups if group.is_open]
 
@@ -181,3 +188,9 @@ def groups_for(players: int) -> int:
 def blanks(players: Iterable[int]) -> str:
     """A place in a `Line` for each."""
     return ", ".join("{}" for _ in players)
+
+
+def about(players: Iterable[int], text: str) -> list[Line]:
+    """One line, or none if there is nobody. `text` has one `{}` for all of them."""
+    named = tuple(players)
+    return [Line(text.replace("{}", blanks(named)), named)] if named else []

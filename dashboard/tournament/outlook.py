@@ -43,11 +43,13 @@ def prospects(night: Night, tables: Tables) -> dict[int, Prospect]:
         told[player] = Prospect(fate.state, fate.reason, wait_s=wait_s)
     for group, wait_s in zip(in_call_order(night), waits_s, strict=False):
         state = "playing" if group.started else "called" if group.call else "held" if group.held else "drawn"
-        table = group.table if group.call else next(iter(tables)) if len(tables) == 1 else ""
-        seats = group.seats if group.call else next(iter(tables.values()), ())
+        able = [name for name, seats in tables.items() if len(seats) >= len(group.players)]
+        table = group.table if group.call else able[0] if len(able) == 1 else ""
+        seats = group.seats if group.call else tables[able[0]] if able else ()
+        trouble = "" if table in tables or (able and not table) else "No table is ready for it. Ask the host."
         for index, player in enumerate(group.players):
             seat = seats[index] if index < len(seats) else index + 1
-            told[player] = Prospect(state, "", group, wait_s, table, seat)
+            told[player] = Prospect(state, trouble, group, wait_s, table, seat)
     return told | ({night.champion: Prospect("champion")} if night.champion else {})
 
 

@@ -69,7 +69,8 @@ class Story(Struct, frozen=True):
         return next((n for n, entry in enumerate(self.entries, 1) if form and entry.form == form), None)
 
     def hear(self, *facts: Event) -> "Story":
-        return self if self.night.closed else self._add(self.night, facts, "", keeps_title=False)
+        """A closed night keeps them, in case it is opened again."""
+        return self._add(self.night, facts, "", keeps_title=False)
 
     def act(self, act: Act, form: str = "") -> "Story":
         """Raises an error for the host if it cannot be done. A form that comes again does nothing."""
@@ -121,6 +122,8 @@ class Story(Struct, frozen=True):
             if number > undone and _depends(entry.events[0], act, night):
                 raise RatscrewError("something that you did later depends on that. Undo the later one first.")
             night = _apply(night, number, entry.events)
+        if not self.night.closed and _in_play(self.night) - _in_play(night):
+            raise RatscrewError("a match has begun since, which depends on that. Put that match back first.")
         begun = [[group for group in groups if group.is_begun] for groups in night.rounds.values()]
         if _from_tables(self.night, self.entries) - _from_tables(night, self.entries) or any(
             map(_has_twice, begun)
@@ -137,12 +140,17 @@ def _standing(entries: tuple[Entry, ...]) -> Iterable[tuple[int, Entry]]:
 
 
 def _apply(night: Night, number: int, events: Iterable[Event]) -> Night:
-    for event in events:
+    for event in () if night.closed else events:
         if isinstance(event, Act) and not isinstance(event, Undone):
             line = replace(event.line(night), entry=0 if isinstance(event, Removed) else number)
             night = replace(night, log=(*night.log, line))
         night = event.apply(night)
     return night
+
+
+def _in_play(night: Night) -> set[str]:
+    """The calls of the games that are being played."""
+    return {group.call for group in night.groups if group.started}
 
 
 def _has_twice(groups: list[Group]) -> bool:

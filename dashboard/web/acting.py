@@ -51,7 +51,7 @@ def perform(
             if entry := story.entry_of(_form_id(story)):
                 return _done(story, entry)
             # Of a night that is over, only the closing can be undone, and only until the next has begun.
-            is_reopened = "undo" in form and tonight.night.id == story.night.id + 1 and not tonight.entries
+            is_reopened = "undo" in form and tonight.night.id == story.night.id + 1 and not tonight.night.log
             if story.night.id != tonight.night.id and not is_reopened:
                 return redirect(url_for("hosting.tonight", changed=1), 303)
             if form.get("seen") not in (None, digest(subject(story.night))):

@@ -1,8 +1,12 @@
 """What a finished game earns: a place in the running score and the records, and the right to sign them."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from engine.high_scores import RUNS, SLAPS, STREAKS, WINS
+from engine.races import Race, closest_race, fastest_slap
+from engine.record import Record
+from engine.seating import mostly_bots, record_slaps
 from hardware.scene import Scene
 from ratscrew.table.context import Context
 from ratscrew.table.registrar import Nameless
@@ -16,6 +20,17 @@ class Outcome(Struct, frozen=True):
     people: tuple[int, ...]  # the seats that are not a bot's in the scores
     values: dict[int, int]  # by seat, the fastest slap or the Reflex score, if it may set a record
     walk_up: bool
+
+
+def outcome_of(scene: Scene, record: Record, races: list[Race]) -> Outcome:
+    slaps = record_slaps(record, races)
+    return Outcome(
+        replace(scene, fastest=fastest_slap(slaps.values()), closest=closest_race(races)),
+        record.end_us,
+        tuple(sorted(record.header.hands.keys() - mostly_bots(record))),
+        {seat: slap.reaction_us for seat, slap in slaps.items()},
+        record.header.labels.walk_up,
+    )
 
 
 def running_score(wins: dict[int, int], places: tuple[int, ...]) -> dict[int, int]:

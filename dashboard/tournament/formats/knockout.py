@@ -20,7 +20,9 @@ class Knockout(Rounds):
         return survivors(past, seated) + newcomers * (kind != "final") if past.groups else newcomers
 
     def not_drawn(self, night: Night, kind: Kind, player: int) -> Fate:
-        return Fate("out", "You came after the final was drawn.")
+        if len(self.rounds_to_draw(night)) > 1:
+            return Fate("waiting", "You play in the next round.")
+        return Fate("out", "You came after the last seat was taken.")
 
     def rounds_to_draw(self, night: Night) -> list[tuple[Kind, int]]:
         last = [*night.rounds.values()][-1] if night.groups else []

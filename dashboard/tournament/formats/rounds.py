@@ -123,10 +123,10 @@ class Rounds(Format):
             waiting, lineups = [], mixed(past, due, Random(f"{night.seed}:{number}"))
         else:
             lineups = reseat(waiting, due)
-        groups = []
+        groups, qualified = [], {p for group in past.groups if kind in ELIMINATING for p in group.players}
         for group, lineup in zip_longest(waiting, lineups):
-            # A latecomer who finds no seat misses the round, unless that would put them out.
-            if lineup and (len(lineup) > 1 or lineup[0] in drawn or kind in ELIMINATING):
+            # Someone who finds no seat misses the round, unless they have qualified for it.
+            if lineup and (len(lineup) > 1 or lineup[0] in drawn or lineup[0] in qualified):
                 group = group or Group(next(ids), number, kind, lineup)
                 groups.append(group if set(lineup) == set(group.players) else group.seating(lineup))
         return groups

@@ -23,15 +23,16 @@ routes = Blueprint("hosting", __name__, url_prefix="/operator")
 @routes.get("")
 def tonight() -> str:
     db = app_state().db
-    story, latest = nights.current(db), nights.latest(db)
+    story = nights.current(db)
+    last = None if story.night.log else nights.load(db, story.night.id - 1)
     done = _done(nights.load(db, request.args.get("night", 0, int) % 10**9), request.args.get("done", 0, int))
     return render_template(
         "hosting.html",
         **about(story.night),
         stamp=stamp(story),
         plan_stamp=stamp(story, _plan_of(story.night)),
-        closed=latest.night.log[-1] if latest and latest.night.closed else None,
-        closed_stamp=latest and stamp(latest),
+        closed=last and next((line for line in last.night.log[-1:] if line.entry), None),
+        closed_stamp=last and stamp(last),
         done=done,
         done_names=players.names(db, done[1].players if done else ()),
     )
@@ -48,11 +49,10 @@ def sign_up() -> Answer:
         raise RatscrewError(
             f"{twice} is in the list twice. Go back, and change one of the two or take it out."
         )
-    night = nights.tonight(db)
-    playing = set(night.entrants) - {
-        absence.player for absence in night.absences if night.group(absence.group.id)
-    }
-    if coming := [name for name in names if players.find(db, name) not in playing]:
+    expected = nights.tonight(db).expected
+    if coming := [
+        name for name in names if players.find(db, name) not in expected or players.is_hidden(db, name)
+    ]:
         return perform(lambda _: nights.arrivals(db, coming))
     return redirect(url_for(".tonight", already=1), 303)
 

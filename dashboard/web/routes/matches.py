@@ -88,9 +88,13 @@ def _as_shown(group: Group | None) -> object:
 
 def _typed_result(group: Group, reason: str) -> Result:
     seats = range(len(group.players))
+    if not all(request.form.get(f"place{seat}") for seat in seats):
+        raise RatscrewError("give each player a place.")
     places = tuple(number_in(f"place{seat}", 1, len(seats)) for seat in seats)
     typed = [request.form.get(f"cards{seat}", "").strip() for seat in seats]
-    cards = tuple(whole("cards", text or 0, 0, DECK) for text in typed) if any(typed) else ()
+    if any(typed) and not all(typed):
+        raise RatscrewError("give the cards of every player, with 0 for those who had none, or of nobody.")
+    cards = tuple(whole("cards", text, 0, DECK) for text in typed if text)
     if sum(cards) > DECK:
         raise RatscrewError(f"the cards add up to {sum(cards)}, and a deck has {DECK}. Count again.")
     if group.result:

@@ -35,7 +35,7 @@ def rename() -> Response:
         player, old = _player("player")
         players.rename(db, player, request.form.get("name", ""))
     app_state().tables.rename(old, players.shown_name(db, player))
-    return redirect(url_for(".page", renamed=player), 303)
+    return redirect(url_for(".page", renamed=player, was=old), 303)
 
 
 @routes.post("/merge")
@@ -46,7 +46,7 @@ def merge() -> Answer:
             players.check_merge(app_state().db, act.player, act.into)
         return act
 
-    warning = "All the games of {} go to {}, and the first name is no longer used."
+    warning = "The name {} is dropped, and all its games go to {}."
     return _changing_a_name(merged, warning, ("player", "into"))
 
 

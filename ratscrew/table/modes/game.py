@@ -6,9 +6,8 @@ from msgspec.structs import replace
 
 from engine.events import NEVER, Event, Judged, Press
 from engine.messages import Offer
-from engine.races import Doubt, closest_race, fastest_slap
+from engine.races import Doubt
 from engine.record import Mark, Record
-from engine.seating import mostly_bots, record_slaps
 from engine.view import View
 from engine.wiring import SERVICE, Button, Delivery, Edge, Lamp
 from hardware.scene import DEAL_IN_US, Player, Scene
@@ -17,7 +16,8 @@ from ratscrew.table.attendance import LEAVE_US
 from ratscrew.table.context import Context
 from ratscrew.table.events import Abandoned, Dealt, Paused, Resumed, StreamEvent
 from ratscrew.table.game_clock import GameClock, Pause
-from ratscrew.table.honours import Outcome
+from ratscrew.table.holds import Holds
+from ratscrew.table.honours import outcome_of
 from ratscrew.table.house import Lineup
 from ratscrew.table.lamps import blinking_lamps, next_blink_us, steady_lamps, with_blinking
 from ratscrew.table.modes.mode import Handover, Mode
@@ -26,9 +26,6 @@ from ratscrew.table.walk_up import WalkUp
 
 IDLE_US = 300_000_000
 SERVICE_HOLD_US = 2_000_000
-ACCEPT_HOLD_US = (
-    1_000_000  # of flip. Any shorter press belongs to the game, and must not accept a stranger's offer.
-)
 
 
 class GameMode(Mode):
@@ -47,7 +44,7 @@ class GameMode(Mode):
         self._patience_us = NEVER  # when bots stand in for them
         self._lost_until_us = 0  # the end of the latest span in which edges were lost
         self._blinking: frozenset[Lamp] = frozenset()
-        self._accepting_us: dict[Offer, int] = {}  # when the flip buttons that are down will count as held
+        self._holds = Holds()
         self._announce([Dealt(labels.game, header.first, play.view().counts, dict(self._seating.bots))])
         if context.fault:
             self._pause(t_us, Pause.FAULT)
@@ -58,7 +55,7 @@ class GameMode(Mode):
         self._follow([])
 
     def press(self, t_us: int, edges: list[Edge]) -> None:
-        self._watch_holds(t_us, edges)
+        self._holds.watch(edges, self.offers())
         pressed = [edge for edge in edges if edge.down and edge.button != SERVICE]
         if pressed and self._clock.pauses:
             self._press_in_pause(t_us, {edge.button.seat for edge in pressed})
@@ -76,9 +73,8 @@ class GameMode(Mode):
             self._abandon("Nobody pressed a button for five minutes.")
         elif t_us >= self._patience_us:
             self._end_restart(t_us)
-        elif held := [offer for offer, due_us in self._accepting_us.items() if t_us >= due_us]:
-            del self._accepting_us[held[0]]
-            if (offer := held[0]) in self.offers().values():
+        elif t_us >= self._holds.due_us:
+            if (offer := self._holds.take()) in self.offers().values():
                 self.lineup = self._lineup()
                 self.context.registrar.reply(offer, self._name(t_us, offer.seat, offer.name, signs=True))
         else:
@@ -146,19 +142,10 @@ class GameMode(Mode):
         super().follow_renames(renamed)
 
     def handover(self) -> Handover:
-        lineup, races = self._lineup(), self._referee.races
+        lineup = self._lineup()
         if self._walk_up:
             lineup = replace(lineup, players=self._walk_up.next_players(lineup.players, self.context.house))
-        record = self._play.whole_record()
-        slaps = record_slaps(record, races)
-        outcome = Outcome(
-            replace(self.scene(), fastest=fastest_slap(slaps.values()), closest=closest_race(races)),
-            record.end_us,
-            tuple(sorted(record.header.hands.keys() - mostly_bots(record))),
-            {seat: slap.reaction_us for seat, slap in slaps.items()},
-            self._walk_up is not None,
-        )
-        return Handover(lineup, outcome)
+        return Handover(lineup, outcome_of(self.scene(), self._play.whole_record(), self._referee.races))
 
     def _deal(self, handover: Handover) -> Record:
         lineup = handover.lineup.with_opponent(self.context.house.seats)
@@ -177,13 +164,6 @@ class GameMode(Mode):
         return Lineup(players, header.labels.title, header.rules, self.match, self.lineup.wins)
 
     # Presses
-
-    def _watch_holds(self, t_us: int, edges: list[Edge]) -> None:
-        for edge in (edge for edge in edges if edge.button.kind == "flip"):
-            seat = edge.button.seat
-            self._accepting_us = {offer: us for offer, us in self._accepting_us.items() if offer.seat != seat}
-            if edge.down and (offer := self.offers().get(seat)):
-                self._accepting_us[offer] = t_us + ACCEPT_HOLD_US
 
     def _press_in_play(self, t_us: int, edges: list[Edge]) -> None:
         game_us, seating, presses = self._clock.game_us(t_us), self._seating, []
@@ -319,7 +299,7 @@ class GameMode(Mode):
         return NEVER if set(self._clock.pauses) - {Pause.RESTART} else self._alive_us + IDLE_US
 
     def _plan(self) -> None:
-        self.due_us = min(self._service_us, self._patience_us, self._idle_us(), *self._accepting_us.values())
+        self.due_us = min(self._service_us, self._patience_us, self._idle_us(), self._holds.due_us)
         if not self._clock.pauses:
             blink_us = next_blink_us(self._blinking, self._referee.now_us)
             game_us = min(self._play.due_us, blink_us, self._walk_up.due_us if self._walk_up else NEVER)

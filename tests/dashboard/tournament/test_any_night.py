@@ -111,7 +111,7 @@ def host_acts(evening):
     elif not isinstance(act, Removed):
         assert done.act(Undone(entry), "undo").night == before.night
     if isinstance(act, Closed):
-        assert done.hear(Finished("late", None)) is done
+        assert done.hear(Finished("late", None)).night == done.night
         evening.undo()
     if isinstance(act, Arrived | Left | Planned):
         assert before.night.champion in (None, done.night.champion)

@@ -126,7 +126,7 @@ def test_a_winner_stays_game_that_was_put_back_or_is_replayed_is_called_and_all_
 def test_when_a_winner_stays_result_is_reversed_the_new_winner_has_the_seat():
     evening = Evening(8, format="stays")
     game = evening.play(rank=int)
-    assert told(evening, reversal(evening.night.group(game.id))) == ["Winner stays will be: 5, 6, 7, 4."]
+    assert told(evening, reversal(evening.night.group(game.id))) == ["The next game will be: 5, 6, 7, 4."]
 
 
 def test_after_a_withdrawal_a_correction_still_changes_who_is_eighth():
@@ -284,3 +284,53 @@ def test_those_still_to_play_stand_above_those_who_are_out():
     states = prospects(evening.night, {})
     order = [states[row.player].state for row in format_of(evening.night).standings(evening.night)]
     assert order == ["through"] * 2 + ["called"] * 4 + ["out"] * 2
+
+
+@pytest.mark.parametrize(
+    ("played", "question"),
+    [(5, "Too late to play tonight: 17."), (4, "With 17, the night needs one more round.")],
+)
+def test_a_latecomer_never_adds_a_round_to_a_knockout_unasked(played, question):
+    evening = Evening(16, format="knockout")
+    for _ in range(played):
+        evening.play()
+    assert question in told(evening, Arrived((17,)))
+
+
+def test_the_host_is_told_what_a_withdrawal_in_the_middle_of_a_game_means():
+    evening = Evening(4, finals=False)
+    evening.poll(table := evening.tables[0])
+    table.playing = True
+    evening.poll(table)
+    assert told(evening, Left(1)) == [
+        "The game that 1 is playing goes on, and counts.",
+        "1 can no longer be champion.",
+    ]
+
+
+def test_a_correction_says_if_it_comes_too_late_or_changes_another_result():
+    evening = play_until(Evening(8, format="knockout"))
+    first, second, _ = evening.night.groups
+    assert told(evening, reversal(first))[0].startswith("Final has begun, so it stands as it is")
+    swapped = (second.players[0], *first.players[1:])
+    traded = f"Round 1, group 2 changes too: {first.players[0]} gets the seat and the result of {swapped[0]}."
+    assert traded in told(evening, Entered(first.id, swapped, first.result))
+
+
+def test_a_result_cannot_be_undone_under_a_final_that_is_being_played():
+    evening = play_until(Evening(8, format="knockout"), "final")
+    entry, table = len(evening.story.entries), evening.tables[0]
+    evening.poll(table)
+    table.playing = True
+    evening.poll(table)
+    with pytest.raises(RatscrewError, match="Put that match back first"):
+        evening.undo(entry)
+
+
+def test_a_no_show_whose_opponent_got_a_bye_has_the_match_back_until_the_next_round_begins():
+    evening = Evening(5, format="knockout")
+    evening.play()
+    [pair] = drawn(evening)
+    evening.act(Missed(2, min(pair)))
+    evening.act(Arrived((min(pair),)))
+    assert drawn(evening) == [pair]

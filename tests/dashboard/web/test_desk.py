@@ -102,8 +102,10 @@ def test_a_merge_changes_a_closed_night_only_in_its_names_and_can_be_undone(bar)
     bar.do("close")
     bar.send(typed_game(names={1: "Sammy", 2: "Di"}))
     page, scores, records = bar.words("/nights/1"), bar.scores, bar.records
-    assert "All the games of Sam go to Sammy" in bar.words(bar.tap("merge", player=1, into=4))
-    assert "Done: A second entry for Sammy was merged" in bar.words(bar.do("merge", player=1, into=4))
+    assert "The name Sam is dropped, and all its games go to Sammy" in bar.words(
+        bar.tap("merge", player=1, into=4)
+    )
+    assert "Done: Another name was merged into Sammy" in bar.words(bar.do("merge", player=1, into=4))
     assert bar.words("/nights/1") == page.replace("Sam", "Sammy")
     assert bar.orders(people=("Sam",)).renamed == {"Sam": "Sammy"}
     bar.undo()
@@ -112,7 +114,7 @@ def test_a_merge_changes_a_closed_night_only_in_its_names_and_can_be_undone(bar)
 
 def test_rename_and_remove_name_the_player_and_say_what_stays(bar):
     bar.start(FOUR)
-    assert "now called Anna" in bar.words(bar.do("rename", player=1, name="Anna"))
+    assert "Ann is now called Anna" in bar.words(bar.do("rename", player=1, name="Anna"))
     question = bar.words(bar.tap("remove", player=1))
     assert "The name Anna is erased" in question and "stays in any reason that you have typed" in question
     assert "Done: A player was removed" in bar.words(bar.do("remove", player=1))
@@ -190,3 +192,16 @@ def test_the_released_open_night_keeps_its_rules_and_goes_on_to_a_champion(tmp_p
     bar.do("close")
     bar.start(FOUR)
     assert (bar.ask().rules, bar.words("/nights/1")) == (PRESETS["match"], closed)
+
+
+def test_a_night_that_is_opened_again_has_the_result_that_came_while_it_was_closed(bar):
+    bar.start(FOUR)
+    match = bar.ask()
+    bar.ask(phase="game", match=match.id)
+    bar.do("close")
+    bar.play(match)
+    bar.do("sign-up", name="Eve")
+    assert ("Open night 1 again" in bar.words("/operator"), bar.scores["players"]) == (False, [])
+    bar.undo()
+    bar.do("undo", undo=5, **bar.stamp("/operator", "undo"))
+    assert (bar.night.id, len(bar.scores["players"]), bar.ask().title) == (1, 4, "Final")

@@ -63,6 +63,8 @@ class Bench:
         """As attentive people would: slap a pattern, else flip in turn."""
         self.wait(0.3)
         view, rules = self.scene.view, self.scene.rules
+        if not view:  # the game was abandoned just now
+            return
         able = [seat for seat in seats if view.counts.get(seat) or seat in view.hopefuls]
         if able and view.pile and showing(view.pile, rules.patterns):
             self.press("slap", able[0])

@@ -6,6 +6,7 @@ from random import Random
 import pytest
 
 from engine.events import Event
+from engine.messages import Offer, Orders
 from engine.record import parse_record
 from engine.replay import replay
 from engine.rules import PRESETS
@@ -23,7 +24,7 @@ def evening(preset, seats, seed):
     for _ in range(random.randrange(1, 40)):
         seat, kind = random.choice(seats), random.choice(["flip", "slap"])
         match random.choice(
-            ["join", "join", "leave", "stall", "mash", "lean", "pile on", "play", "play", "play"]
+            ["join", "join", "leave", "stall", "mash", "lean", "pile on", "offer", "play", "play", "play"]
         ):
             case "join":
                 here.add(seat)
@@ -40,6 +41,11 @@ def evening(preset, seats, seed):
                 bench.press(kind, seat, ends=(True,))
             case "pile on":
                 bench.press(kind, *seats)
+            case "offer":
+                offer = Offer(str(bench.now_us), seat, random.choice(["Ann", "Bo}"]), random.random() < 0.5)
+                renamed = random.choice([{}, {"Ann": ""}])
+                bench.table.context.orders = Orders(offers=(offer,), renamed=renamed)
+                bench.hold(kind, seat, 1.1)
             case "play":
                 for _ in range(random.randrange(80)):
                     keep_playing(bench, *sorted(here))
