@@ -160,4 +160,4 @@ def _champion(night: Night) -> int | None:
         if group.kind == "final" and group.finish:
             return group.finish[0]
     best = next((row for row in standings(night) if row.player not in night.barred), None)
-    return best.player if best and (best.games or night.absences) else None
+    return best.player if best and (best.games or best.points or night.absences) else None

@@ -64,6 +64,8 @@ def check_standings_and_seeds(night):
     before = [*past.rounds.values()][-1] if past.groups else []
     if kind == "points":
         assert set(night.entrants) - absent >= set().union(*drawn)
+    elif kind == "semi" and not absent <= set(ranked[:8]):  # a no-show has used up the eighth place
+        assert set().union(*drawn) <= set(ranked[:8])
     elif kind == "semi":
         seeds = [
             {ranked[n - 1] for n in each if n <= len(ranked)} - absent
