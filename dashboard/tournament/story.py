@@ -77,26 +77,24 @@ class Story(Struct, frozen=True):
         if self.entry_of(form):
             return self
         if isinstance(act, Undone):
-            night = self._without(act.entry)
-            later = [entry for number, entry in _standing(self.entries) if number > act.entry]
-            if not later:
-                return self._add(night, (act,), form, keeps_title=True)
-            cause, events = (
-                self.entries[act.entry - 1].events[0],
-                [e for entry in later for e in entry.events],
-            )
-            after = self._add(
-                night, (act,), form, all(isinstance(e, _LEAVE_RESULTS) for e in (cause, *events))
-            )
-        elif self.night.closed:
+            return self._undo(act, form)
+        if self.night.closed:
             raise RatscrewError("that night has been closed.")
-        else:
-            act.check(self.night)
-            after = self._add(self.night, (act,), form, isinstance(act, _LEAVE_RESULTS))
+        act.check(self.night)
+        return self._checked(self._add(self.night, (act,), form, isinstance(act, _LEAVE_RESULTS)))
+
+    def _undo(self, act: Undone, form: str) -> "Story":
+        night = self._without(act.entry)
+        later = [e for number, entry in _standing(self.entries) if number > act.entry for e in entry.events]
+        if not later:  # this is a night that has stood before
+            return self._add(night, (act,), form, keeps_title=True)
+        cause = self.entries[act.entry - 1].events[0]
+        keeps_title = all(isinstance(event, _LEAVE_RESULTS) for event in (cause, *later))
+        return self._checked(self._add(night, (act,), form, keeps_title))
+
+    def _checked(self, after: "Story") -> "Story":
         if _has_twice(after.night.unplayed):
-            raise RatscrewError(
-                "one of its players is in another match now. Wait until that has been played."
-            )
+            raise RatscrewError("one of its players is in another match now. Wait until that is over.")
         format_of(after.night).check(self.night, after.night)
         return after
 
@@ -124,13 +122,10 @@ class Story(Struct, frozen=True):
             night = _apply(night, number, entry.events)
         if not self.night.closed and _in_play(self.night) - _in_play(night):
             raise RatscrewError("a match has begun since, which depends on that. Put that match back first.")
-        begun = [[group for group in groups if group.is_begun] for groups in night.rounds.values()]
-        if _from_tables(self.night, self.entries) - _from_tables(night, self.entries) or any(
-            map(_has_twice, begun)
-        ):
-            raise RatscrewError(
-                "a match has been played since, which depends on that. Correct the match instead."
-            )
+        lost = _from_tables(self.night, self.entries) - _from_tables(night, self.entries)
+        begun = ([group for group in groups if group.is_begun] for groups in night.rounds.values())
+        if lost or any(map(_has_twice, begun)):
+            raise RatscrewError("a match has been played since, which depends on that. Correct it instead.")
         return night
 
 
