@@ -123,8 +123,7 @@ class Story(Struct, frozen=True):
         if not self.night.closed and _in_play(self.night) - _in_play(night):
             raise RatscrewError("a match has begun since, which depends on that. Put that match back first.")
         lost = _from_tables(self.night, self.entries) - _from_tables(night, self.entries)
-        begun = ([group for group in groups if group.is_begun] for groups in night.rounds.values())
-        if lost or any(map(_has_twice, begun)):
+        if lost or not _could_have_happened(night):
             raise RatscrewError("a match has been played since, which depends on that. Correct it instead.")
         return night
 
@@ -146,6 +145,17 @@ def _apply(night: Night, number: int, events: Iterable[Event]) -> Night:
 def _in_play(night: Night) -> set[str]:
     """The calls of the games that are being played."""
     return {group.call for group in night.groups if group.started}
+
+
+def _could_have_happened(night: Night) -> bool:
+    """The matches that have begun make one night between them."""
+    begun = [group for group in night.groups if group.is_begun]
+    rounds = [[group for group in begun if group.round == number] for number in night.rounds]
+    return (
+        all(set(group.players) <= set(night.players) for group in begun)
+        and sum(group.kind == "final" for group in begun) <= 1
+        and not any(_has_twice(groups) or len({group.kind for group in groups}) > 1 for groups in rounds)
+    )
 
 
 def _has_twice(groups: list[Group]) -> bool:

@@ -93,10 +93,15 @@ class Rounds(Format):
         }
 
     def _kind(self, night: Night, number: int, own: list[Group], is_over: bool) -> Kind | None:
-        fixed = [group.kind for group in own if group.is_begun or is_over]
-        if fixed or is_over or len(night.entrants) < 2:
-            return next(iter(fixed), None)
-        return self.next_kind(night.before(number))
+        if begun := [group for group in own if group.is_begun]:
+            return begun[0].kind
+        if is_over:
+            kind = own[0].kind if own else None
+        else:
+            kind = self.next_kind(night.before(number)) if len(night.entrants) > 1 else None
+        # A silent table may have played the final while its qualifiers were being drawn again.
+        has_a_final = any(group.kind == "final" and group.is_begun for group in night.groups)
+        return None if kind == "final" and has_a_final else kind
 
     def _seat(
         self, night: Night, number: int, kind: Kind, own: list[Group], is_over: bool, ids: Iterator[int]

@@ -194,3 +194,8 @@ def test_any_night_stays_sound_and_can_be_played_out(batch):
     for seed in range(batch * BATCH, (batch + 1) * BATCH):
         print(f"seed {seed}")
         run_night(seed)
+
+
+@pytest.mark.parametrize("seed", [889, 922, 1214, 1822, 3319, 7900, 7904, 12472, 14517])
+def test_rare_nights_in_which_an_undo_meets_a_late_result(seed):
+    run_night(seed)
