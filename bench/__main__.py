@@ -13,7 +13,7 @@ from bench import drawing, fairness, footprint, latency, pages, phones, power_cu
 from bench.fairness import BOUNCE_TIME_US
 from bench.phones import percentile
 from bench.plot import plot
-from dashboard.store.keys import kept_secret
+from dashboard.disk import kept_secret
 from engine.bots import LEVELS
 from engine.cards import SEATS
 from engine.messages import TOKEN_FILE

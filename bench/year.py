@@ -8,7 +8,7 @@ from random import Random
 from msgspec.structs import replace
 
 from dashboard.judging import Played, judge
-from dashboard.store import database, evenings, games, nights, players
+from dashboard.store import database, evenings, games, nights, players, recovery
 from dashboard.tournament.acts import Planned
 from dashboard.tournament.night import Plan
 from dashboard.web import clocks
@@ -32,7 +32,7 @@ def fill(data: Path, count: int = 100_000) -> None:
     random, per_evening = Random(1), -(-count // EVENINGS)
     samples = [judge(sample_game(random)) for _ in range(20)]
     runs = [judge(sample_run(random)) for _ in range(20)]
-    with closing(database.prepare(data)) as db, database.writing(db):
+    with closing(recovery.prepare(data)) as db, database.writing(db):
         for name in REGULARS:
             players.enrol(db, name)
         for number in range(count):
@@ -45,7 +45,7 @@ def fill(data: Path, count: int = 100_000) -> None:
 
 
 def start_a_night(data: Path) -> None:
-    with closing(database.prepare(data)) as db, database.writing(db):
+    with closing(recovery.prepare(data)) as db, database.writing(db):
         nights.sign_up(db, REGULARS[:64])
         nights.do(db, Planned(Plan(), clocks.now()))
 

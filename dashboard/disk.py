@@ -1,6 +1,11 @@
 """Writing files so that a power cut leaves the old one or the new, and never a part."""
 
+import fcntl
 import os
+import re
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
@@ -22,6 +27,17 @@ def make_folder(folder: Path) -> None:
         sync(folder.parent)
 
 
+@contextmanager
+def locked(folder: Path, wait: bool = True) -> Iterator[None]:
+    """Keep out any other thread or process that asks for the folder's lock."""
+    fileno = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(fileno, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+        yield
+    finally:
+        os.close(fileno)
+
+
 def publish(draft: Path, path: Path) -> None:
     """Give a finished draft its name."""
     sync(draft)
@@ -38,3 +54,16 @@ def write_whole(path: Path, text: bytes, mode: int = 0o600) -> None:
         publish(draft, path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def read_secret(path: Path) -> str:
+    """Empty if the file is missing or damaged. One that is cut short has lost its line's end."""
+    text = path.read_text("utf-8-sig", "replace") if path.exists() else ""
+    return text.strip() if re.fullmatch(r"\s*([!-~]+\s+|[!-~]{32,})", text) else ""
+
+
+def kept_secret(path: Path) -> str:
+    """The secret in this file, which is made anew if need be."""
+    if not read_secret(path):
+        write_whole(path, f"{secrets.token_hex(16)}\n".encode())
+    return read_secret(path)

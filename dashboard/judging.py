@@ -41,7 +41,7 @@ def judge(record: Record) -> Played:
     header, labels = record.header, record.header.labels
     seats, score = _run(record) if header.reflex else (_game(record), None)
     bots = mostly_bots(record)
-    given = {seat: tidy(name)[:MAX_NAME] for seat, name in sorted(last_seating(record).names.items())}
+    given = {seat: tidy(tidy(name)[:MAX_NAME]) for seat, name in sorted(last_seating(record).names.items())}
     names = {
         seat: name for seat, name in given.items() if name_key(name) and seat in header.hands.keys() - bots
     }

@@ -1,13 +1,19 @@
 """What a table and its dashboard say to each other. The table asks, with `Authorization: Bearer TOKEN`."""
 
+from hashlib import sha256
+
 from msgspec import Struct
 
 from engine.high_scores import HighScores
 from engine.rules import Rules
 from engine.view import View
 
+PROTOCOL = 2  # changes when a table and a dashboard of different releases could mistake each other
 LIVE_ROUTE = "/api/table/live"  # POST a `Live` as JSON, on a change and every second; the answer is `Orders`
-GAMES_ROUTE = "/api/table/games"  # POST a finished record. 2xx: it is stored. 400, 413: it never will be.
+GAMES_ROUTE = "/api/table/games"  # POST a finished record; the answer is a `Receipt`
+STOCK_ROUTE = "/api/table/stock"  # POST the size of some journals, by their games' ids; the answer is `Stock`
+NOT_NOW = 409  # the status of a refusal that will pass by itself
+MAX_RECORD_BYTES = 4_000_000
 TOKEN_FILE = "table-token"  # in the data folder; the dashboard makes it
 DEFAULT_PORT = 8052
 
@@ -34,8 +40,33 @@ class Naming(Struct, frozen=True):
     unsigned: tuple[int, ...] = ()  # the seats whose last game can still be given a name
 
 
+class Refusal(Struct, frozen=True):
+    """The answer on any route, with a status of 400 or more."""
+
+    error: str
+
+
+class Receipt(Struct, frozen=True):
+    """A game is owed to the dashboard until this comes, whatever else does."""
+
+    game: int  # its number in the scores
+    digest: str  # of the record as it was sent
+
+
+class Stock(Struct, frozen=True):
+    lacking: frozenset[str]  # the games that the scores have not got, or have from a shorter journal
+
+
+class Stuck(Struct, frozen=True):
+    """A game that is owed and cannot be stored."""
+
+    game: str
+    journal: str  # the file's name
+    cause: str
+
+
 class Live(Struct, frozen=True):
-    table: str  # its name, the same after a restart
+    table: str  # the name that it asks for
     seats: tuple[int, ...]  # that it has buttons for
     phase: str  # the name of its mode, or "paused"
     names: dict[int, str] = {}  # of those playing or called, by seat; "Seat 2" or "Easy bot" if nameless
@@ -47,6 +78,10 @@ class Live(Struct, frozen=True):
     people: tuple[str, ...] = ()  # those of `names` that people have
     game: str = ""  # the id of its latest game
     played_match: str = ""  # the last that it finished, which it will not play again
+    id: str = ""  # its own, the same after a restart
+    protocol: int = PROTOCOL
+    waiting: int = 0  # games that it has yet to send
+    stuck: tuple[Stuck, ...] = ()  # the oldest few
 
     @property
     def is_playing(self) -> bool:
@@ -63,3 +98,10 @@ class Orders(Struct, frozen=True):
     phones: bool = False  # may offer names
     initials: bool = True  # may be entered at the table
     high_scores: HighScores | None = None
+    # New whenever the scores may have lost games. The table then takes stock, and quotes it with each game.
+    edition: str = ""
+    given_up: tuple[str, ...] = ()  # those of its stuck games that the operator no longer wants
+
+
+def digest_of(record: bytes) -> str:
+    return sha256(record).hexdigest()

@@ -17,6 +17,7 @@ from engine.values import by_key, check_format, keyed, listed, whole, word
 
 FORMAT = 1
 MAX_BYTES = 50_000_000
+MAX_LINES = 4_000_000
 MAX_LINE = 100_000
 MAX_US = 2**53  # the last whole number that every JSON reader keeps exact
 
@@ -37,6 +38,7 @@ class Labels(Struct, frozen=True, omit_defaults=True):
     bots: dict[int, str] = {}  # the level of each seat that a bot played
     match: str = ""  # the tournament match that this game decides
     walk_up: bool = False  # people may come and go
+    dashboard: str = ""  # the address of the one that the table had joined, if not its own
 
 
 class Header(Struct, frozen=True):
@@ -102,15 +104,15 @@ def parse_record(data: bytes, name: str) -> Record:
         raise RatscrewError(
             f"{name}:1: the record is over {MAX_BYTES // 1_000_000} MB. Is it the right file?"
         )
+    if max(data.count(b"\n"), data.count(b"\r")) > MAX_LINES:
+        raise RatscrewError(f"{name}:1: the record has over {MAX_LINES:,} lines. Is it the right file?")
     header, presses, marks, warning = None, [], [], None
-    lines = data.splitlines(keepends=True)
-    for number, raw in enumerate(lines, 1):
+    kept = untorn(data)
+    for number, raw in enumerate((kept if kept.strip() else data).splitlines(), 1):
         try:
-            if header and number == len(lines) and _is_torn(raw):
-                warning = f"{name}:{number}: the last line is cut short, so the record is read up to there."
-            elif (fields := _parse_line(raw)) is None:
+            if (fields := _parse_line(raw)) is None:
                 continue
-            elif "format" in fields or ("t_us" not in fields and (not header or "hands" in fields)):
+            if "format" in fields or ("t_us" not in fields and (not header or "hands" in fields)):
                 if header:
                     raise RatscrewError("this is a second header. Keep one game to a file.")
                 header = parse_header(fields)
@@ -126,18 +128,25 @@ def parse_record(data: bytes, name: str) -> Record:
     if header is None:
         example = '{"format": 1, "seed": 7, "seats": [1, 2]}'
         raise RatscrewError(f"{name}:1: there is no header. Start the record with a line like {example}")
+    if kept != data:
+        last = len(data.splitlines())
+        warning = f"{name}:{last}: the last line is cut short, so the record is read up to there."
     return Record(header, tuple(presses), tuple(marks), warning)
 
 
-def _is_torn(raw: bytes) -> bool:
-    """A power cut leaves the start of a line, or zeros where the rest was to go."""
-    start = raw.lstrip().startswith((b"{", b"\0"))
-    return (start and not raw.endswith((b"\n", b"\r")) and b"}" not in raw) or raw.endswith(b"\0")
+def untorn(data: bytes) -> bytes:
+    """Without what a power cut leaves at the end: the start of a line, and zeros where the rest was to go."""
+    written = data.rstrip(b"\0")
+    last = written[max(written.rfind(b"\n"), written.rfind(b"\r")) + 1 :]
+    is_torn = last.lstrip().startswith(b"{") and b"}" not in last
+    return written.removesuffix(last) if is_torn else written
 
 
 def _parse_line(raw: bytes) -> dict[str, object] | None:
     if len(raw) > MAX_LINE:
         raise RatscrewError(f"the line is over {MAX_LINE:,} bytes. Put each press on a line of its own.")
+    if b"\0" * 4 in raw:  # fewer may be UTF-16 or UTF-32
+        raise RatscrewError("a part of the file has been zeroed here. Use another copy, if there is one.")
     try:
         text = raw.decode("utf-8-sig").strip()
         if not text:

@@ -1,54 +1,85 @@
-"""Taking a backup, and putting one back."""
+"""Backups: the few that the dashboard keeps in DATA/backups, and one to download."""
 
-import sqlite3
-from contextlib import closing
-from itertools import count
+import errno
+import os
+import re
+import shutil
+from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import BinaryIO
+from typing import BinaryIO, Literal
 
-from dashboard.store import database
-from dashboard.store.migrations import APPLICATION_ID
-from engine.errors import RatscrewError
+from dashboard import disk
+from dashboard.store.database import Database
+
+FOLDER = "backups"
+EACH_KIND = 2
+MOST_BYTES = 1_000_000_000  # in all, but the latest two are kept whatever their size
+SPARE_BYTES = 20_000_000  # that a backup must leave free, for the games
+
+Kind = Literal["routine", "night", "upgrade"]
 
 
-def take(data: Path) -> BinaryIO:
+def kept(data: Path) -> list[Path]:
+    """Newest first. They are numbered, since the date may be wrong."""
+    found = (path for path in (data / FOLDER).glob("*.db") if re.fullmatch(r"[0-9]+-[a-z]+", path.stem))
+    return sorted(found, key=_number, reverse=True)
+
+
+def times_s(data: Path) -> list[float]:
+    """When each was taken, by the wall clock."""
+    times = []
+    for path in kept(data):
+        with suppress(FileNotFoundError):  # it has just made way for a newer one
+            times.append(path.stat().st_mtime)
+    return times
+
+
+def keep(db: Database, data: Path, kind: Kind) -> None:
+    """The caller has verified `db`, and holds the folder's lock."""
+    draft = data / FOLDER / "draft"
+    try:
+        _copy(db, draft)
+        number = 1 + max(map(_number, kept(data)), default=0)
+        disk.publish(draft, draft.with_name(f"{number:06}-{kind}.db"))
+    finally:
+        draft.unlink(missing_ok=True)
+    _prune(kept(data))
+
+
+def for_download(db: Database, data: Path) -> BinaryIO:
     """A copy of one moment, which is gone from the disk once it is closed."""
-    with TemporaryDirectory(dir=data) as folder, closing(database.connect(data)) as db:
-        copy = Path(folder, database.FILE)
-        db.execute("VACUUM INTO ?", [str(copy)])
+    with TemporaryDirectory(dir=data) as folder:
+        _copy(db, copy := Path(folder, "backup"))
         return copy.open("rb")
 
 
-def restore(data: Path, backup: Path) -> Path:
-    """Replace the scores with a backup's, and say where the old ones are kept."""
-    try:
-        backup.open("rb").close()  # or SQLite would make the file
-    except OSError as error:
-        raise RatscrewError(f"{backup}: {error.strerror}. Give a downloaded backup.") from None
-    if backup.resolve() == (data / database.FILE).resolve():
-        raise RatscrewError(f"{backup}: these are the scores in use. Give a downloaded backup.")
-    # A copied data folder has its latest games in the write-ahead log, which `immutable` would skip.
-    mode = "mode=ro" if Path(f"{backup.resolve()}-wal").exists() else "immutable=1"
-    try:
-        source = sqlite3.connect(f"{backup.resolve().as_uri()}?{mode}", uri=True)
-        ours = source.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID
-        if not ours or source.execute("PRAGMA quick_check").fetchone()[0] != "ok":
-            raise sqlite3.DatabaseError("it is damaged, or another program's")
-    except sqlite3.DatabaseError as error:
-        raise RatscrewError(f"{backup}: cannot restore this ({error}). Give a downloaded backup.") from None
-    with closing(source), database.explained(data):
-        database.check_version(source, backup)
-        kept = next(path for n in count(1) if not (path := data / f"before-restore-{n}.db").exists())
-        data.mkdir(parents=True, exist_ok=True)
-        try:
-            with closing(database.connect(data)) as db:
-                db.execute("VACUUM INTO ?", [str(kept)])
-        except sqlite3.OperationalError:
-            raise
-        except sqlite3.DatabaseError:  # damaged, which is why it is being restored
-            (data / database.FILE).replace(kept)
-        with closing(database.connect(data)) as db:
-            source.backup(db)
-    database.prepare(data).close()
-    return kept
+def size_bytes(db: Database) -> int:
+    size: int = db.execute(
+        "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+    ).fetchone()[0]
+    return size
+
+
+def _copy(db: Database, path: Path) -> None:
+    for stale in path.parent.glob(f"{path.name}*"):  # from a power cut
+        stale.unlink()
+    if shutil.disk_usage(path.parent).free < size_bytes(db) + SPARE_BYTES:
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+    db.execute("VACUUM INTO ?", [str(path.absolute())])
+
+
+def _prune(newest_first: list[Path]) -> None:
+    kinds, total_bytes = Counter[str](), 0
+    for path in newest_first:
+        kind, size = path.stem.partition("-")[2], path.stat().st_size
+        if kinds[kind] >= EACH_KIND or (kinds.total() >= 2 and total_bytes + size > MOST_BYTES):
+            path.unlink()
+        else:
+            kinds[kind] += 1
+            total_bytes += size
+
+
+def _number(path: Path) -> int:
+    return int(path.stem.partition("-")[0])

@@ -1,12 +1,12 @@
 """The results as a spreadsheet."""
 
 import csv
-import io
-from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import BinaryIO
 
-from dashboard.store import database
+from dashboard.store.database import Database
 from dashboard.store.players import REMOVED
 
 COLUMNS = (
@@ -26,22 +26,24 @@ COLUMNS = (
 )
 
 
-def results_csv(data: Path) -> Iterator[str]:
-    """A row for each seat of each game. The byte-order mark tells a spreadsheet that this is UTF-8."""
-    yield "\ufeff" + ",".join(COLUMNS) + "\r\n"
-    with closing(database.connect(data)) as db:
-        rows = db.execute(
-            """SELECT game, replace(substr(started, 1, 19), 'T', ' '), title,
-                seat, CASE WHEN player THEN coalesce(name, ?) END, bot, place,
-                cards, wrong_slaps, void, score, night, (SELECT max(id) FROM seasons WHERE first_game <= game)
-            FROM seats JOIN games ON games.id = game LEFT JOIN players ON players.id = player
-            ORDER BY game, seat""",
-            [REMOVED],
-        )
-        while batch := rows.fetchmany(500):
-            text = io.StringIO()
-            csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_inert, row) for row in batch)
-            yield text.getvalue()
+def results_csv(db: Database, data: Path) -> BinaryIO:
+    """A row for each seat of each game, in a file that is gone once it is closed.
+
+    A slow phone then holds no thread. The byte-order mark tells a spreadsheet that this is UTF-8.
+    """
+    rows = db.execute(
+        """SELECT game, replace(substr(started, 1, 19), 'T', ' '), title,
+            seat, CASE WHEN player THEN coalesce(name, ?) END, bot, place,
+            cards, wrong_slaps, void, score, night, (SELECT max(id) FROM seasons WHERE first_game <= game)
+        FROM seats JOIN games ON games.id = game LEFT JOIN players ON players.id = player
+        ORDER BY game, seat""",
+        [REMOVED],
+    )
+    with NamedTemporaryFile("w", encoding="utf-8-sig", newline="", dir=data) as text, closing(rows):
+        csv.writer(text).writerow(COLUMNS)
+        csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_inert, row) for row in rows)
+        text.flush()
+        return Path(text.name).open("rb")
 
 
 def _inert(cell: object) -> object:

@@ -12,8 +12,6 @@ from dashboard.store.database import Database
 from engine.record import Record, parse_record
 from engine.wording import player_name
 
-MAX_RECORD_BYTES = 4_000_000
-
 
 class Finisher(Struct, frozen=True):
     seat: int

@@ -1,14 +1,15 @@
 """The dashboard's secrets. Each is a file that only its owner can read, so that no backup holds one."""
 
-import os
+import re
 import secrets
 from hashlib import sha256
 from hmac import compare_digest
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from threading import Lock
 
 from werkzeug.security import check_password_hash, generate_password_hash
+
+from dashboard.disk import write_whole
 
 COOKIE_KEY_FILE = "cookie-key"
 PIN_FILE = "operator-pin"
@@ -20,13 +21,6 @@ MOST_SESSIONS = 50
 _sessions_lock = Lock()
 
 
-def kept_secret(path: Path) -> str:
-    """The secret in this file, made now if there is none."""
-    if not _read(path):
-        _write(path, secrets.token_hex(16))
-    return _read(path)
-
-
 def new_pin(data: Path) -> str:
     pin = f"{secrets.randbelow(10**PIN_DIGITS):0{PIN_DIGITS}}"
     # The default, scrypt, would take 32 MB for each try.
@@ -34,6 +28,10 @@ def new_pin(data: Path) -> str:
     (data / SESSIONS_FILE).unlink(missing_ok=True)
     (data / SPARE_KEY_FILE).unlink(missing_ok=True)
     return pin
+
+
+def pin_notice(pin: str) -> str:
+    return f"The operator's PIN is {pin}. Note it down; `ratscrew dashboard --reset-pin` makes a new one."
 
 
 def new_spare_key(data: Path) -> str:
@@ -64,11 +62,11 @@ def is_open_session(data: Path, session: str) -> bool:
 
 
 def has_pin(data: Path) -> bool:
-    return "$" in _read(data / PIN_FILE)
+    return bool(re.fullmatch(r"[\w:]+\$\w+\$[0-9a-f]{64}", _read(data / PIN_FILE)))
 
 
 def is_pin(data: Path, typed: str) -> bool:
-    return check_password_hash(_read(data / PIN_FILE), "".join(typed.split()))
+    return has_pin(data) and check_password_hash(_read(data / PIN_FILE), "".join(typed.split()))
 
 
 def _sessions(data: Path) -> list[str]:
@@ -84,7 +82,4 @@ def _read(path: Path) -> str:
 
 
 def _write(path: Path, secret: str) -> None:
-    with NamedTemporaryFile("w", dir=path.parent, delete=False) as draft:
-        print(secret, file=draft, flush=True)
-        os.fsync(draft.fileno())
-    Path(draft.name).replace(path)
+    write_whole(path, f"{secret}\n".encode())

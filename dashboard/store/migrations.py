@@ -117,4 +117,19 @@ def _stories(db: Connection) -> None:
         db.execute("UPDATE nights SET night = ? WHERE id = ?", [opening, number])
 
 
-MIGRATIONS: list[Callable[[Connection], None]] = [_first_tables, _names_and_records, _stories]
+def _recovery(db: Connection) -> None:
+    for statement in (
+        "ALTER TABLE revision ADD COLUMN writes INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE revision ADD COLUMN edition INTEGER NOT NULL DEFAULT 0",
+        "CREATE TABLE journals (uid TEXT PRIMARY KEY, size INTEGER) WITHOUT ROWID",  # no size if given up
+        "CREATE TABLE table_names (name TEXT PRIMARY KEY, id TEXT NOT NULL UNIQUE, asked TEXT NOT NULL)",
+        """CREATE TABLE mishaps (
+            id INTEGER PRIMARY KEY, at TEXT NOT NULL, what TEXT NOT NULL, set_aside TEXT NOT NULL,
+            games_lost INTEGER NOT NULL, games_back INTEGER NOT NULL DEFAULT 0,
+            seen INTEGER NOT NULL DEFAULT 0
+        )""",
+    ):
+        db.execute(statement)
+
+
+MIGRATIONS: list[Callable[[Connection], None]] = [_first_tables, _names_and_records, _stories, _recovery]

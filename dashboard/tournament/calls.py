@@ -27,6 +27,8 @@ def attend(story: Story, live: Live, tables: Container[str], new_call: str) -> S
         is_ours = group is not None and group.call == live.match
         if (live.is_playing or is_ours) and began.apply(night) != night:
             return story.hear(began)
+    if live.waiting:  # those games may change the draw, or be the very match
+        return story
     if group:
         is_forgotten = live.played_match == group.call and live.phase == "attract"
         return (

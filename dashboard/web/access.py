@@ -55,8 +55,8 @@ def guard(app: Flask, cookie_key: str) -> None:
         is_open = (reads and is_public) or request.blueprint == "offering"
         if request.blueprint == "table":
             sent = request.headers.get("Authorization", "")
-            if not compare_digest(sent.encode(), f"Bearer {app_state().token}".encode()):
-                abort(401, "The token is wrong. Copy it from the operator's page.")
+            if not compare_digest(sent.encode(), f"Bearer {app_state().keeper.token}".encode()):
+                abort(401, "this table's token is wrong. Copy it from the operator's page.")
         elif request.endpoint and not is_open:
             if request.endpoint != "sign_in.sign_in" and not is_operator():
                 if not reads:

@@ -1,21 +1,19 @@
 """The Flask application."""
 
-import sqlite3
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 
-from flask import Flask, Response, render_template, request
-from werkzeug.exceptions import HTTPException
+from flask import Flask, Response
 from werkzeug.routing import IntegerConverter
 
 from dashboard import signup
-from dashboard.store import keys
 from dashboard.tournament.formats import FORMATS
-from dashboard.web import access, clocks
+from dashboard.web import access, clocks, refusals
 from dashboard.web.routes import (
     downloads,
     guest,
+    health,
     hosting,
     matches,
     moderating,
@@ -27,18 +25,13 @@ from dashboard.web.routes import (
 )
 from dashboard.web.snapshots import Snapshots
 from dashboard.web.state import AppState
-from engine.errors import RatscrewError
 from engine.high_scores import CATEGORIES, SPANS
 from engine.patterns import PATTERNS
 from engine.races import in_ms
 from engine.reflex import CHANCES
-from engine.wording import PLACES, counted, player_name, titled
+from engine.wording import PLACES, counted, player_name
 
 POLICY = "default-src 'self'; frame-ancestors 'none'; form-action 'self'; base-uri 'none'"
-_TOO_BIG: dict[str | None, str] = {
-    "table": "the record is over 4 MB.",
-    "offering": "the name is too long. Shorten it.",
-}
 
 
 class _Number(IntegerConverter):
@@ -49,7 +42,9 @@ def create_app(
     data: Path, host: str = "127.0.0.1", port: int = 0, clock: Callable[[], float] = clocks.uptime_s
 ) -> Flask:
     app = Flask(__name__)
-    app.extensions.update(state=AppState(data, host, port, clock), snapshots=Snapshots())
+    state = AppState(data, host, port, clock)
+    app.extensions.update(state=state, snapshots=Snapshots())
+    app.teardown_appcontext(state.end_request)
     # A list goes back to the server as a form field, where a byte may take three.
     app.config.update(MAX_CONTENT_LENGTH=4 * signup.MAX_BYTES, MAX_FORM_MEMORY_SIZE=4 * signup.MAX_BYTES)
     app.url_map.converters["int"] = _Number
@@ -59,7 +54,7 @@ def create_app(
     app.jinja_env.globals.update(CATEGORIES=CATEGORIES, SPANS=SPANS, CHANCES=CHANCES, counted=counted)
     # Links would take a third of a page's time. For the cache's sake, templates name endpoints in full.
     app.jinja_env.globals["url_for"] = lru_cache(2048)(app.url_for)
-    access.guard(app, keys.kept_secret(data / keys.COOKIE_KEY_FILE))
+    access.guard(app, state.keeper.cookie_key)
     for module in (
         guest,
         offering,
@@ -71,10 +66,10 @@ def create_app(
         roster,
         moderating,
         downloads,
+        health,
     ):
         app.register_blueprint(module.routes)
-    for fault in (RatscrewError, HTTPException, sqlite3.OperationalError):
-        app.register_error_handler(fault, _refusal)
+    app.register_error_handler(Exception, refusals.refuse)
     app.after_request(_protect)
     return app
 
@@ -89,16 +84,3 @@ def _protect(response: Response) -> Response:
     response.headers["X-Content-Type-Options"] = "nosniff"
     response.headers.setdefault("Cache-Control", "no-store")
     return response
-
-
-def _refusal(error: Exception) -> tuple[str | dict[str, str], int]:
-    status, message = 400, str(error)
-    if isinstance(error, HTTPException):
-        status, message = error.code or 500, error.description or error.name
-    elif isinstance(error, sqlite3.OperationalError):
-        status, message = 503, f"the scores cannot be stored ({error}). Check the disk, and try again."
-    if status == 413:
-        message = _TOO_BIG.get(request.blueprint, signup.TOO_BIG)
-    if request.path.startswith("/api/"):
-        return {"error": message}, status
-    return render_template("refusal.html", message=titled(message), status=status), status

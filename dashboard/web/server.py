@@ -2,46 +2,74 @@
 
 import logging
 import resource
+import socket
 import sys
+import time
+from collections.abc import Callable
 from pathlib import Path
+from threading import Thread
+from types import SimpleNamespace
 
-from waitress import server
+from waitress import channel, server
 
 from dashboard.port import listen
-from dashboard.store import keys
 from dashboard.store.database import explained
-from dashboard.store.games import MAX_RECORD_BYTES
 from dashboard.web.app import create_app
+from dashboard.web.state import AppState
+from engine.messages import MAX_RECORD_BYTES
 
 MAX_CONNECTIONS = 900
+THREADS = 8  # so that guests have some while a long change holds up the operator and the tables
+IDLE_S = 60
+SWITCH_INTERVAL_S = 0.001  # how long a busy thread may keep a guest's from the interpreter, each time
 
 
-def serve(data: Path, host: str, port: int) -> None:
+def serve(data: Path, host: str, port: int, on_ready: Callable[[], None] = lambda: None) -> None:
     """Serve until interrupted."""
     listener = listen(host, port)
+    if hasattr(socket, "TCP_USER_TIMEOUT"):  # waitress never drops a phone that stops in a download
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, 1000 * IDLE_S)
     with explained(data):
         app = create_app(data, host, port)
-        if not keys.has_pin(data):
-            print(pin_notice(keys.new_pin(data)), file=sys.stderr, flush=True)
+        state: AppState = app.extensions["state"]
+        state.keeper.tend_secrets()
     for template in app.jinja_env.list_templates():  # or each is compiled while phones wait
         app.jinja_env.get_template(template)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is no fault
-    server.create_server(
+    for module in (channel, server):  # they would time idle connections by the wall clock, which jumps
+        vars(module)["time"] = SimpleNamespace(time=time.monotonic)
+    sys.setswitchinterval(SWITCH_INTERVAL_S)
+    waitress = server.create_server(
         app,
         sockets=[listener],
+        threads=THREADS,
         connection_limit=_room_for_connections(),
         asyncore_use_poll=True,
-        channel_timeout=60,
+        channel_timeout=IDLE_S,
+        cleanup_interval=IDLE_S // 4,
         max_request_body_size=2 * MAX_RECORD_BYTES,
         max_request_header_size=16_384,
         inbuf_overflow=65_536,
-        outbuf_high_watermark=262_144,
         ident="ratscrew",
-    ).run()
+    )
+    Thread(target=_keep, args=[state], name="keeper", daemon=True).start()
+    on_ready()
+    waitress.run()
 
 
-def pin_notice(pin: str) -> str:
-    return f"The operator's PIN is {pin}. Note it down; `ratscrew dashboard --reset-pin` makes a new one."
+def _keep(state: AppState) -> None:
+    while True:
+        try:
+            state.keeper.tend()
+        except Exception as error:
+            fault = (
+                f"The dashboard's care of its files has failed ({type(error).__name__}). Its log says more."
+            )
+            if fault not in state.faults.recent():
+                logging.exception("The keeper failed")
+            state.faults.note(fault)
+            state.keeper.suspect()
+        time.sleep(1)
 
 
 def _room_for_connections() -> int:

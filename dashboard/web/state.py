@@ -1,44 +1,53 @@
 """What all requests share: the data folder, the database, the tables, the records and the clock."""
 
-import threading
+import secrets
 from collections.abc import Callable
 from pathlib import Path
 
-from flask import current_app
+from flask import current_app, g
 
 from dashboard.store import database
 from dashboard.store.evenings import Moment
-from dashboard.store.keys import kept_secret
+from dashboard.store.keeper import Keeper
 from dashboard.web import clocks
 from dashboard.web.address import guest_url
+from dashboard.web.faults import Faults
 from dashboard.web.house_records import HouseRecords, Latest
 from dashboard.web.offers import Offers
 from dashboard.web.tables import Tables
-from engine.messages import TOKEN_FILE
 
 ADDRESS_KEPT_S = 10
 
 
 class AppState:
     def __init__(self, data: Path, host: str, port: int, clock: Callable[[], float]) -> None:
-        database.prepare(data).close()
         self.data = data
         self.clock = clock  # seconds since the machine started
+        self.keeper = Keeper(data, clock)
+        self.faults = Faults(clock)
         self.tables = Tables(clock)
         self.offers = Offers(clock)
         self._records = HouseRecords()
-        self.token = kept_secret(data / TOKEN_FILE)
         self._host, self._port = host, port
         self._address = (clock(), guest_url(host, port))
-        self._thread = threading.local()
+        self._run = secrets.token_hex(4)
 
     @property
     def db(self) -> database.Database:
-        """This thread's connection."""
-        if not hasattr(self._thread, "db"):
-            self._thread.db = database.connect(self.data)
-        db: database.Database = self._thread.db
+        """This request's connection."""
+        if "db" not in g:
+            g.db = self.keeper.pool.borrow()
+        db: database.Database = g.db
         return db
+
+    def end_request(self, _: BaseException | None) -> None:
+        if "db" in g:
+            self.keeper.pool.give_back(g.pop("db"))
+
+    @property
+    def edition(self) -> str:
+        """It also changes at each start, since anything may have happened to the files in between."""
+        return f"{self._run}{database.edition(self.db):+}"
 
     @property
     def now(self) -> Moment:

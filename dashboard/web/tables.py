@@ -1,11 +1,15 @@
 """What the tables said last. It is kept in memory alone: they say it again every second."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
+from itertools import chain, count
 from threading import Lock
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from dashboard.names import name_key
+from dashboard.store.table_names import Claim
 from engine.errors import RatscrewError
 from engine.messages import Live
 
@@ -16,6 +20,7 @@ RENAME_S = 30  # long enough for every table to hear of it
 
 class _Heard(Struct, frozen=True):
     live: Live
+    claim: Claim
     at_s: float
     called_s: float  # when it first named its match
 
@@ -27,17 +32,25 @@ class Tables:
         self._renames: dict[str, tuple[str, float]] = {}  # by the old name's key: the new one, and when
         self._lock = Lock()
 
-    def hear(self, live: Live) -> None:
-        now_s = self._clock()
+    def hear(self, live: Live, given: dict[str, Claim], in_play: set[str]) -> Live:
+        """Returns it under the name that it has here. `given` are the names of the past. A new table may
+        take one from a table that is silent, unless that has a match `in_play`."""
+        now_s, claim = self._clock(), Claim(live.id or live.table, live.table)
         with self._lock:
-            others = {name: heard for name, heard in self._heard.items() if name != live.table}
-            if len(others) >= MAX_TABLES:
-                others = {name: heard for name, heard in others.items() if now_s - heard.at_s < SILENT_S}
-            if len(others) >= MAX_TABLES:
+            others = {name: heard for name, heard in self._heard.items() if heard.claim.id != claim.id}
+            on = {name: heard for name, heard in others.items() if now_s - heard.at_s < SILENT_S}
+            if len(on) >= MAX_TABLES:
                 raise RatscrewError(f"the dashboard already has {MAX_TABLES} tables. Switch one off.")
-            last = self._heard.get(live.table)
+            holders = given | {name: heard.claim for name, heard in self._heard.items()}
+            taken = {*on, *(name for name in in_play if holders.get(name, claim).id != claim.id)}
+            own = (name for name, holder in holders.items() if holder == claim)
+            name = next(name for name in chain(own, _names_like(live.table)) if name not in taken)
+            last = self._heard.get(name)
             called_s = last.called_s if last and last.live.match == live.match else now_s
-            self._heard = others | {live.table: _Heard(live, now_s, called_s)}
+            live = replace(live, table=name)
+            heard = _Heard(live, claim, now_s, called_s)
+            self._heard = (on if len(others) >= MAX_TABLES else others) | {name: heard}
+        return live
 
     def rename(self, old: str, new: str) -> None:
         """Or someone who is still seated would bring the old name back with their next game."""
@@ -58,6 +71,12 @@ class Tables:
         now_s = self._clock()
         return {name: h.live for name, h in sorted(self._heard.items()) if now_s - h.at_s < SILENT_S}
 
+    def silent(self) -> dict[str, tuple[Live, float]]:
+        """The others, each with the seconds since it was heard."""
+        now_s = self._clock()
+        ages = {name: (heard.live, now_s - heard.at_s) for name, heard in sorted(self._heard.items())}
+        return {name: (live, age_s) for name, (live, age_s) in ages.items() if age_s >= SILENT_S}
+
     def seats(self) -> dict[str, tuple[int, ...]]:
         return {name: live.seats for name, live in self.live().items()}
 
@@ -65,3 +84,12 @@ class Tables:
         """How long ago a table began to call this match, if it is still on it."""
         calls = (heard.called_s for heard in self._heard.values() if heard.live.match == call)
         return next((self._clock() - called_s for called_s in calls), None)
+
+
+def _names_like(name: str) -> Iterator[str]:
+    """Table 2, Table 3 and so on, or Door, Door 2 and so on."""
+    yield name
+    stem, number = (
+        numbered.groups() if (numbered := re.fullmatch(r"(.*) ([0-9]{1,3})", name)) else (name, "1")
+    )
+    yield from (f"{stem} {later}" for later in count(int(number) + 1))

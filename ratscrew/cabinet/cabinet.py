@@ -21,10 +21,12 @@ from engine.wiring import Lamps, Source
 from hardware.clock import now_us
 from hardware.scene import Player
 from ratscrew.cabinet.console import Console
+from ratscrew.cabinet.dashboard_client import Dashboard, OtherDashboard
 from ratscrew.cabinet.dashboard_process import DashboardProcess
 from ratscrew.cabinet.disk_journal import DiskJournal
 from ratscrew.cabinet.loop import Loop
-from ratscrew.cabinet.uplink import OtherDashboard, Uplink
+from ratscrew.cabinet.threads import ThreadFaults
+from ratscrew.cabinet.uplink import Uplink, identity
 from ratscrew.cabinet.watchdog import Watchdog
 from ratscrew.config.reading import Config
 from ratscrew.table.dealer import Dealer
@@ -59,7 +61,8 @@ class Cabinet:
     def run(self) -> None:
         house = self._house()
         with ExitStack() as stack:
-            journal = stack.enter_context(closing(DiskJournal(self.data)))
+            threads = stack.enter_context(closing(ThreadFaults(self.console.say)))
+            journal = stack.enter_context(closing(DiskJournal(self.data, self.config.url or "")))
             uplink = self._link(journal, stack) if self.dashboard else None
             for line in filter(None, (self.greeting, journal.warning)):
                 self.console.say(line)
@@ -81,7 +84,7 @@ class Cabinet:
                 stack.enter_context(closing(watchdog)).beat,
                 one_game=self.deal is not None,
                 uplink=uplink,
-                parts=[part for part in (journal, self.screen, uplink) if part],
+                parts=[part for part in (journal, self.screen, uplink, threads) if part],
                 on_events=listeners,
                 on_scene=self.screen.show if self.screen else None,
             )
@@ -138,16 +141,15 @@ class Cabinet:
         if config.url:
             if not config.token:
                 raise RatscrewError("Joining a dashboard needs --token. The operator's page shows it.")
-            return Uplink(
-                OtherDashboard(config.url, config.token),
-                config.name or "Table 2",
-                journal.outbox,
-                self.console.say,
-            )
-        process = DashboardProcess(self.data, config.host, config.port, self.console.say)
-        stack.callback(process.close)
-        self.console.say(f"The dashboard is at {process.url}")
-        return Uplink(process, config.name or "Table 1", journal.outbox, self.console.say)
+            dashboard: Dashboard = OtherDashboard(config.url, config.token)
+        else:
+            process = DashboardProcess(self.data, config.host, config.port, self.console.say)
+            dashboard = stack.enter_context(closing(process))
+            self.console.say(f"The dashboard is at {process.url}")
+        name = config.name or ("Table 2" if config.url else "Table 1")
+        uplink = Uplink(dashboard, name, identity(self.data), journal.outbox)
+        uplink.start()
+        return uplink
 
     def _open_speaker(self, stack: ExitStack) -> Callable[[list[StreamEvent]], None]:
         from hardware.speaker import Speaker

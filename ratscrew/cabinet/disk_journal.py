@@ -3,16 +3,19 @@
 from collections import deque
 from dataclasses import dataclass
 from pathlib import Path
-from threading import Event, Thread
+from threading import Event
+
+from msgspec.structs import replace
 
 from engine.errors import RatscrewError
 from engine.events import Press
-from engine.record import Header, Mark, Record
+from engine.record import MAX_BYTES, Header, Mark, Record, parse_record, untorn
 from engine.replay import is_finished
-from ratscrew.cabinet.journal_folder import JournalFolder, numbered
+from ratscrew.cabinet.journal_folder import JournalFolder, names_in, number_of
 from ratscrew.cabinet.outbox import Outbox
 from ratscrew.cabinet.syncer import Syncer
-from ratscrew.files import read_record
+from ratscrew.cabinet.threads import start_thread
+from ratscrew.files import read_file
 from ratscrew.table.journal import Journal
 from ratscrew.table.registrar import MOST_GAMES
 
@@ -32,17 +35,17 @@ class _Draft:
 
 
 class DiskJournal(Journal):
-    def __init__(self, data: Path) -> None:
+    def __init__(self, data: Path, dashboard: str = "") -> None:
+        """`dashboard` is the address of the one that the table has joined, if any."""
         super().__init__()
+        self._dashboard = dashboard
         self.warning: str | None = None
         self.last_first = 0
         self.unfinished: Record | None = None
         self._folder = JournalFolder(data)
-        self.outbox = Outbox(self._folder, self._unsaved)
+        self.outbox = Outbox(self._folder, self._texts)
         self._drafts: deque[_Draft] = deque(maxlen=MAX_UNSAVED)
-        self._recent: deque[_Draft] = deque(
-            maxlen=MOST_GAMES + 1
-        )  # the loop's, and the last is the latest game
+        self._recent: deque[_Draft] = deque(maxlen=MOST_GAMES + 1)  # the loop's; the last is the latest
         self._number = 0
         self._error: OSError | None = None
         self._closing = False
@@ -52,8 +55,7 @@ class DiskJournal(Journal):
         except OSError as error:
             self._error = error
         self._syncer = Syncer()
-        self._thread = Thread(target=self._run, name="journal", daemon=True)
-        self._thread.start()
+        self._thread = start_thread("journal", self._run)
 
     @property
     def fault(self) -> str | None:
@@ -63,9 +65,8 @@ class DiskJournal(Journal):
 
     def begin(self, header: Header) -> None:
         if self._recent and self._recent[-1].scored is None:  # a game was interrupted, and is not taken up
-            self.write(Mark(self.unfinished.end_us if self.unfinished else 0, abandoned=True))
-            self.end(scored=False)
-        super().begin(header)
+            self._abandon_unfinished()
+        super().begin(replace(header, labels=replace(header.labels, dashboard=self._dashboard)))
         self._number += 1
         self._start(_Draft(f"{self._number:06}-{header.labels.game}.jsonl", self.text))
         self._wake.set()
@@ -95,47 +96,57 @@ class DiskJournal(Journal):
         self._recent.append(draft)
         self._drafts.append(draft)
 
-    def _unsaved(self, name: str) -> bytes | None:
-        return next((bytes(draft.text) for draft in self._drafts.copy() if draft.name == name), None)
+    def _texts(self) -> dict[str, bytearray]:
+        return {draft.name: draft.text for draft in self._drafts.copy()}
 
     def _open(self) -> None:
         """Only the newest journal can be in play, so a start reads one file however many there are."""
         self._folder.lock()
-        self.outbox.names.extend(name for _, name in numbered(self._folder.pending))
-        if journals := numbered(self._folder.games):
-            self._number, newest = journals[-1]
+        owed, newest = names_in(self._folder.pending), names_in(self._folder.games)[-1:]
+        self._number = max(map(number_of, owed + newest), default=0)
+        if latest := max(newest + owed, key=number_of, default=None):
             try:
-                self._take_up(newest)
+                if not self._take_up(latest, is_marked=latest in owed):
+                    owed = [name for name in owed if name != latest]
             except RatscrewError as error:
                 self.warning = f"The last game cannot be resumed, and its journal is left as it is. {error}"
-                if newest in self.outbox.names:
-                    self.outbox.remove(newest)
+        self.outbox.owe(owed)
 
-    def _take_up(self, name: str) -> None:
-        record = read_record(self._folder.games / name)
+    def _take_up(self, name: str, is_marked: bool) -> bool:
+        """Returns whether the game is over."""
+        path = self._folder.games / name
+        text = read_file(path, MAX_BYTES, str(path)) if path.exists() else b""
+        if not (whole := untorn(text).rstrip()):  # the power went before the deal was on the disk
+            self._folder.unmark(name)
+            return False
+        record = parse_record(text, str(path))
         self.last_first, self.warning = record.header.first, record.warning
-        if name not in self.outbox.names:
-            return
-        finished = is_finished(record)
-        if record.is_abandoned or (record.header.reflex and not finished):  # a run cannot be taken up
-            self.outbox.remove(name)
-        elif not finished:
-            self.outbox.names.remove(name)  # its marker stays
-            self.unfinished = record
-            text = self.outbox.read(name)
-            whole = text[: text.rindex(b"}") + 1]
-            self.text = bytearray(whole + b"\n")
-            self._start(_Draft(name, self.text, saved=len(whole)))
+        if not is_marked or is_finished(record):
+            return True
+        if record.is_abandoned:
+            self._folder.unmark(name)
+            return False
+        self.text = bytearray(whole + b"\n")
+        self._start(_Draft(name, self.text, saved=len(whole)))
+        self.unfinished = record
+        if record.header.reflex:  # a pause would give time to think
+            self._abandon_unfinished()
+        return False
+
+    def _abandon_unfinished(self) -> None:
+        self.write(Mark(self.unfinished.end_us if self.unfinished else 0, abandoned=True))
+        self.end(scored=False)
+        self.unfinished = None
 
     def _run(self) -> None:
         while True:
-            self._wake.wait(RETRY_S if self._error else None)
             self._wake.clear()
             closing = self._closing
             for draft in self._drafts.copy():
                 self._save(draft)
             if closing:
                 return
+            self._wake.wait(RETRY_S if self._error else None)
 
     def _save(self, draft: _Draft) -> None:
         scored = draft.scored  # read before the text, so that a game which has ended is saved whole

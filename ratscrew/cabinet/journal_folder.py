@@ -1,14 +1,18 @@
 """The journals' files in a data folder.
 
 DATA/games/000042-GAME.jsonl    a journal, never moved or removed
-DATA/pending/000042-GAME.jsonl  an empty marker: that game is in play, or not yet in the dashboard
+DATA/pending/000042-GAME.jsonl  an empty marker: that game is in play, or has no receipt yet
 """
 
 import fcntl
 import os
+import re
 from pathlib import Path
 
+from dashboard.disk import make_folder
 from engine.errors import RatscrewError
+
+_NAME = re.compile(r"[0-9]+-[!-~]*\.jsonl")
 
 
 class JournalFolder:
@@ -51,14 +55,20 @@ class JournalFolder:
         (self.pending / name).unlink(missing_ok=True)
 
     def _make(self) -> None:
-        self.games.mkdir(parents=True, exist_ok=True)
-        self.pending.mkdir(exist_ok=True)
+        make_folder(self.games)
+        make_folder(self.pending)
 
 
-def numbered(folder: Path) -> list[tuple[int, str]]:
-    """The number and the name of each journal or marker, oldest first."""
+def number_of(name: str) -> int:
+    return int(name.partition("-")[0])
+
+
+def game_of(name: str) -> str:
+    """The game's id."""
+    return name.partition("-")[2].removesuffix(".jsonl")
+
+
+def names_in(folder: Path) -> list[str]:
+    """Of the journals or the markers, oldest first."""
     with os.scandir(folder) as entries:
-        parts = (entry.name.partition("-") for entry in entries if entry.name.endswith(".jsonl"))
-        return sorted(
-            (int(number), number + dash + rest) for number, dash, rest in parts if number.isdecimal()
-        )
+        return sorted((entry.name for entry in entries if _NAME.fullmatch(entry.name)), key=number_of)

@@ -1,19 +1,28 @@
 """Forcing files to the disk, in a thread of its own: an `fsync` can take a second, and writing goes on."""
 
-import os
+from contextlib import suppress
 from pathlib import Path
 from queue import SimpleQueue
-from threading import Thread
+from time import monotonic
+
+from dashboard import disk
+from ratscrew.cabinet.threads import start_thread
+
+SHOWN_S = 600
 
 
 class Syncer:
     """The journal's thread queues paths, and the loop reads `error`."""
 
     def __init__(self) -> None:
-        self.error: OSError | None = None  # of the latest sync
+        self._failed: tuple[OSError, float] | None = None
         self._queue: SimpleQueue[Path | None] = SimpleQueue()
-        self._thread = Thread(target=self._run, name="sync", daemon=True)
-        self._thread.start()
+        self._thread = start_thread("sync", self._run)
+
+    @property
+    def error(self) -> OSError | None:
+        """A later sync does not clear it: the kernel reports a lost write only once."""
+        return self._failed[0] if self._failed and monotonic() - self._failed[1] < SHOWN_S else None
 
     def sync(self, path: Path) -> None:
         """A file or a folder."""
@@ -30,15 +39,7 @@ class Syncer:
                 if path is None:
                     return
                 try:
-                    _fsync(path)
-                    self.error = None
+                    with suppress(FileNotFoundError):
+                        disk.sync(path)
                 except OSError as error:
-                    self.error = error
-
-
-def _fsync(path: Path) -> None:
-    fileno = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(fileno)
-    finally:
-        os.close(fileno)
+                    self._failed = error, monotonic()

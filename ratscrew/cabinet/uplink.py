@@ -1,104 +1,123 @@
-"""The table as the dashboard's HTTP client: it sends records and the live view, and fetches orders."""
+"""The table as the dashboard's client: it sends the live view, fetches orders and has its games delivered."""
 
 from collections.abc import Callable
-from contextlib import closing
-from dataclasses import dataclass
-from http.client import HTTPConnection, HTTPException, HTTPSConnection
-from threading import Event, Thread
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from secrets import token_hex
+from threading import Event
 from time import monotonic
-from typing import Protocol
-from urllib.parse import urlsplit
 
 import msgspec
+from msgspec.structs import replace
 
-from engine.messages import GAMES_ROUTE, LIVE_ROUTE, Live, Orders
+from dashboard.disk import kept_secret
+from engine.messages import LIVE_ROUTE, NOT_NOW, Live, Orders
 from engine.wording import player_name
 from hardware.scene import Scene
+from ratscrew.cabinet.courier import Courier
+from ratscrew.cabinet.dashboard_client import Dashboard, OtherDashboard, Refused, Stranger, post, understood
 from ratscrew.cabinet.outbox import Outbox
+from ratscrew.cabinet.threads import start_thread
 
 POLL_S = 0.2
 HEARTBEAT_S = 1
 PATIENCE_S = 10  # before a silent dashboard is a fault; it takes a few seconds to start on a Pi
-MAX_ANSWER = 1_000_000
+ID_FILE = "table-id"
+PI_SERIAL = Path("/proc/device-tree/serial-number")
 
 
-class Dashboard(Protocol):
-    url: str
-    last_error: str | None  # why it does not answer, if that is known
-
-    @property
-    def token(self) -> str: ...
-
-
-@dataclass
-class OtherDashboard:
-    url: str
-    token: str
-    last_error: str | None = None
+def identity(data: Path) -> str:
+    """With a Pi's serial number, so that two copies of one SD card are two tables."""
+    serial = PI_SERIAL.read_bytes().hex() if PI_SERIAL.exists() else ""
+    with suppress(OSError):  # the journal has a fault of its own then
+        return kept_secret(data / ID_FILE) + serial
+    return serial or token_hex(16)
 
 
 class Uplink:
     """The loop gives it the latest scene, and reads `orders` and `fault`. Its own thread does the rest."""
 
-    def __init__(self, dashboard: Dashboard, name: str, outbox: Outbox, say: Callable[[str], None]) -> None:
+    def __init__(
+        self,
+        dashboard: Dashboard,
+        name: str,
+        id_: str,
+        outbox: Outbox,
+        clock: Callable[[], float] = monotonic,
+    ) -> None:
         self.orders: Orders | None = None
-        self.fault: str | None = None
-        self._dashboard = dashboard
-        self._name = name
-        self._outbox = outbox
-        self._say = say
+        self._dashboard, self._name, self._id, self._outbox, self._clock = dashboard, name, id_, outbox, clock
+        self._post = partial(post, dashboard)
+        joined = dashboard.url if isinstance(dashboard, OtherDashboard) else ""
+        self._courier = Courier(outbox, self._post, clock, joined)
+        self._trouble: str | None = None
         self._shown: tuple[Scene, str, str, str] | None = None
+        self._sent: Live | None = None
+        self._heard_s = clock()
         self._closed = Event()
-        Thread(target=self._run, name="uplink", daemon=True).start()
+
+    @property
+    def fault(self) -> str | None:
+        return self._trouble or self._courier.fault
+
+    def start(self) -> None:
+        start_thread("uplink", self._run)
 
     def show(self, scene: Scene, match: str, game: str, played_match: str) -> None:
         self._shown = scene, match, game, played_match
 
     def close(self, patience_s: Callable[[], float]) -> None:
         """Give the finished games this long to be stored. Any that are not go at the next start."""
-        since = monotonic()
-        while self._outbox.names and monotonic() - since < patience_s() and not self._is_hopeless():
+        since_s = monotonic()
+        while self._outbox and monotonic() - since_s < patience_s() and not self._is_hopeless():
             self._closed.wait(0.02)
         self._closed.set()
 
-    def _is_hopeless(self) -> bool:
-        """A dashboard that has never answered, and has named no fault, may only be slow to start."""
-        return bool(self._dashboard.last_error or (self.fault and self.orders))
+    def exchange(self) -> None:
+        """Tell the dashboard what has changed, and deliver games until it is time to tell it again."""
+        url = self._dashboard.url
+        try:
+            self._report()
+            if self.orders:
+                self._courier.deliver(until_s=self._heard_s + HEARTBEAT_S)
+            self._trouble = None
+        except Refused as refusal:
+            self._heard_s, self._sent = self._clock(), None
+            if refusal.status != NOT_NOW:
+                self._trouble = f"The dashboard says: {refusal.words}"
+        except Stranger:
+            self._sent = None
+            self._trouble = (
+                f"What answers at {url} is not our dashboard, or is another release. Results are kept."
+            )
+        except OSError:
+            self._sent = None
+            if self._dashboard.last_error or self._clock() - self._heard_s > PATIENCE_S:
+                silent = f"No answer from the dashboard at {url}. Results are kept for it."
+                self._trouble = self._dashboard.last_error or silent
 
     def _run(self) -> None:
-        sent, heard_at = None, monotonic()
-        while not self._closed.wait(POLL_S):
-            try:
-                # Records go first, so that the orders never call a match that was played already.
-                while self._outbox.names:
-                    self._send_game(self._outbox.names[0])
-                live = self._live()
-                if live and (live != sent or monotonic() - heard_at >= HEARTBEAT_S):
-                    answer = self._post(LIVE_ROUTE, msgspec.json.encode(live), "application/json")
-                    self.orders = msgspec.json.decode(answer, type=Orders)
-                    sent, heard_at, self.fault = live, monotonic(), None
-            except _Unauthorised:
-                self.fault = "The dashboard refuses this table's token. Copy it from the operator's page."
-            except (OSError, HTTPException, ValueError):
-                if self._dashboard.last_error or monotonic() - heard_at > PATIENCE_S:
-                    silent = (
-                        f"No answer from the dashboard at {self._dashboard.url}. Results are kept for it."
-                    )
-                    self.fault = self._dashboard.last_error or silent
+        while not self._closed.wait(0 if self._outbox and self._sent else POLL_S):
+            self.exchange()
 
-    def _send_game(self, name: str) -> None:
-        try:
-            record = self._outbox.read(name)
-        except OSError as error:
-            self._say(f"The journal {name} cannot be read, so it is not scored: {error.strerror}.")
-        else:
-            try:
-                self._post(GAMES_ROUTE, record, "application/jsonl")
-            except _Refused:  # it must not hold up those behind it
-                self._say(
-                    f"The dashboard refuses the journal {name}. It is kept; `ratscrew replay` may say why."
-                )
-        self._outbox.remove(name)
+    def _is_hopeless(self) -> bool:
+        """A dashboard that has never answered, and has named no fault, may only be slow to start."""
+        return bool(self._dashboard.last_error or (self._trouble and self.orders))
+
+    def _report(self) -> None:
+        live = self._live()
+        if not live or (live == self._sent and self._clock() - self._heard_s < HEARTBEAT_S):
+            return
+        orders = understood(*self._post(LIVE_ROUTE, msgspec.json.encode(live)), Orders)
+        if not orders.edition:
+            raise Stranger
+        if orders.edition != self._courier.edition:
+            self._courier.take_stock(orders.edition)
+            if self._outbox and orders.match and orders.match.id != live.match:
+                orders = replace(orders, match=None)  # it may be among those games
+        self._courier.give_up(orders.given_up)
+        self.orders, self._sent, self._heard_s = orders, live, self._clock()
 
     def _live(self) -> Live | None:
         if self._shown is None:
@@ -118,27 +137,7 @@ class Uplink:
             tuple(player.name for player in players.values() if player.name),
             game,
             played_match,
+            self._id,
+            waiting=len(self._outbox),
+            stuck=self._courier.stuck,
         )
-
-    def _post(self, route: str, body: bytes, content_type: str) -> bytes:
-        url = urlsplit(self._dashboard.url)
-        connect = HTTPSConnection if url.scheme == "https" else HTTPConnection
-        headers = {"Authorization": f"Bearer {self._dashboard.token}", "Content-Type": content_type}
-        with closing(connect(url.netloc, timeout=10)) as connection:
-            connection.request("POST", url.path.rstrip("/") + route, body, headers)
-            response = connection.getresponse()
-            if response.status in (401, 403):
-                raise _Unauthorised
-            if response.status in (400, 413):
-                raise _Refused
-            if response.status >= 300:
-                raise HTTPException(response.status)
-            return response.read(MAX_ANSWER)
-
-
-class _Unauthorised(HTTPException):
-    pass
-
-
-class _Refused(HTTPException):
-    pass

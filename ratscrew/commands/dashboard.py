@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 from click.core import ParameterSource
 
-from dashboard.store import backup, database, keys
-from dashboard.web.server import pin_notice, serve
+from dashboard.store import database, keys, recovery
+from dashboard.web.server import serve
 from engine.errors import RatscrewError
 from engine.messages import DEFAULT_PORT
 from ratscrew.commands.options import data_option, port_option
@@ -24,11 +24,14 @@ def dashboard(data: Path, port: int | None, host: str, reset_pin: bool, restore:
     if (restore or reset_pin) and is_usual_folder and not data.exists():
         raise RatscrewError(f"{data}: no dashboard has kept scores here. Give its folder with --data.")
     if restore:
-        click.echo(f"Restored. The scores as they were are in {backup.restore(data, restore)}.")
+        old = recovery.restore(data, restore)
+        click.echo("Restored. The tables will send any later games again.")
+        if old:
+            click.echo(f"The scores as they were are in {old}.")
     if reset_pin:
         with database.explained(data):
             data.mkdir(parents=True, exist_ok=True)
-            click.echo(pin_notice(keys.new_pin(data)))
+            click.echo(keys.pin_notice(keys.new_pin(data)))
             click.echo(
                 f"If guests' guesses lock the PIN out, type this spare key: {keys.new_spare_key(data)}"
             )

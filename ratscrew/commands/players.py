@@ -7,7 +7,7 @@ import click
 
 from dashboard import signup
 from dashboard.signup.entries import Entry, told_apart, without_repeats
-from dashboard.store import database, nights
+from dashboard.store import database, nights, recovery
 from dashboard.tournament.night import MAX_PLAYERS
 from engine.errors import RatscrewError, shown
 from ratscrew.commands.options import data_option
@@ -43,7 +43,7 @@ def import_list(file: Path, dry_run: bool, column: str, data: Path) -> None:
         if len(names) > MAX_PLAYERS:
             click.echo(f"A night takes {MAX_PLAYERS} players, so this list would be refused.", err=True)
         return
-    with closing(database.prepare(data)) as db, database.explained(data), database.writing(db):
+    with closing(recovery.prepare(data)) as db, database.explained(data), database.writing(db):
         nights.sign_up(db, names)
     click.echo(f"Signed up for tonight: {len(names)}.")
 

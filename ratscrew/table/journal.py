@@ -3,12 +3,18 @@
 from engine.events import Press
 from engine.record import Header, Mark, format_line
 
+FULL_BYTES = 3_000_000  # a hundred long games, and less than a dashboard takes
+
 
 class Journal:
     """The record of the game in play, or else of the last one."""
 
     def __init__(self) -> None:
         self.text = bytearray()
+
+    @property
+    def is_full(self) -> bool:
+        return len(self.text) > FULL_BYTES
 
     def begin(self, header: Header) -> None:
         self.text = bytearray(format_line(header))

@@ -1,17 +1,20 @@
 """One game as it is played: the referee, the bots and the journal, kept in step. All times are game times."""
 
+from collections import Counter
 from random import Random
 
 from msgspec.structs import replace
 
 from engine.bots import DEFAULT_LEVEL, LEVELS, Bots, Level
-from engine.events import NEVER, Event, Flipped, Press, Taken
+from engine.events import NEVER, Action, Event, Flipped, Judged, Press, Taken
 from engine.races import HINT_US
 from engine.record import Mark, Record
 from engine.replay import replay
 from engine.seating import last_seating
 from engine.view import View
 from ratscrew.table.journal import Journal
+
+MOST_IGNORED = 1000  # of one button's presses in a game
 
 
 class Play:
@@ -25,6 +28,7 @@ class Play:
         self._bots.resume(past, self.referee.now_us)
         self._journal = journal
         self._written_us = record.end_us
+        self._ignored: Counter[tuple[int, Action]] = Counter()
         self._pile = self.referee.pile.copy()  # unlike the referee's, it is still there when the game ends
 
     @property
@@ -55,11 +59,21 @@ class Play:
         """Judge people's presses of this instant, with the bots'. With none, let time pass."""
         if self._bots.due_us == t_us:
             presses = presses + self._bots.press()
-        for press in presses:
+        is_due = self.referee.next_change_us <= t_us
+        events = self.referee.judge(presses) if presses else self.referee.advance(t_us)
+        ignored = [(e.seat, e.button) for e in events if isinstance(e, Judged) and e.verdict == "ignored"]
+        self._ignored.update(ignored)
+        noise = [button for button in ignored if self.chatters(*button)]
+        written = [press for press in presses if (press.seat, press.button) not in noise]
+        for press in written:
             self._write(press)
-        if not presses and self.referee.timer_us <= t_us:
+        if is_due and not written:
             self._write(Mark(t_us))
-        return self._see(self.referee.judge(presses) if presses else self.referee.advance(t_us))
+        return self._see(events)
+
+    def chatters(self, seat: int, button: Action) -> bool:
+        """So many of its presses have done nothing that no more such are journalled."""
+        return self._ignored[seat, button] > MOST_IGNORED
 
     def mark(self, mark: Mark) -> list[Event]:
         """Write a mark in the journal, and act on it."""

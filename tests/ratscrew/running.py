@@ -85,9 +85,9 @@ class Running:
         self.process.stdin.write("".join(f"{line}\n" for line in lines))
         self.process.stdin.flush()
 
-    def expect(self, *kinds, **keys):
+    def expect(self, *kinds, patience_s=PATIENCE_S, **keys):
         """The next event of one of these kinds, with these keys."""
-        while (event := self._lines.get(timeout=PATIENCE_S)) is not None:
+        while (event := self._lines.get(timeout=patience_s)) is not None:
             self.seen.append(event)
             if event["event"] in kinds and keys.items() <= event.items():
                 return event

@@ -11,11 +11,11 @@ routes = Blueprint("downloads", __name__, url_prefix="/operator")
 
 @routes.get("/results.csv")
 def results() -> Response:
-    headers = {"Content-Disposition": "attachment; filename=ratscrew-results.csv"}
-    return Response(export.results_csv(app_state().data), mimetype="text/csv", headers=headers)
+    text = export.results_csv(app_state().db, app_state().data)
+    return send_file(text, "text/csv", as_attachment=True, download_name="ratscrew-results.csv")
 
 
 @routes.get("/backup")
 def download_backup() -> Response:
-    copy = backup.take(app_state().data)
+    copy = backup.for_download(app_state().db, app_state().data)
     return send_file(copy, "application/vnd.sqlite3", as_attachment=True, download_name="ratscrew-backup.db")

@@ -12,6 +12,7 @@ from dashboard.tournament.night import Line, Night, Plan
 from dashboard.tournament.story import Story
 from dashboard.web import clocks
 from dashboard.web.acting import Answer, number_in, perform, stamp
+from dashboard.web.health import health
 from dashboard.web.night_view import about
 from dashboard.web.state import app_state
 from engine.errors import RatscrewError
@@ -29,6 +30,7 @@ def tonight() -> str:
     return render_template(
         "hosting.html",
         **about(story.night),
+        worries=health().worries,
         stamp=stamp(story),
         plan_stamp=stamp(story, _plan_of(story.night)),
         closed=last and next((line for line in last.night.log[-1:] if line.entry), None),

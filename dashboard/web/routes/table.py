@@ -1,66 +1,124 @@
-"""The two routes that tables use. See engine/messages.py."""
+"""The routes that tables use. See engine/messages.py."""
+
+import sqlite3
+from typing import TypeVar
 
 import msgspec
-from flask import Blueprint, Response, request
+from flask import Blueprint, Response, abort, request
 
-from dashboard.judging import judge
-from dashboard.store import evenings, games, naming, nights, players
+from dashboard.judging import Played, judge
+from dashboard.store import database, evenings, games, journals, mishaps, naming, nights, players, table_names
 from dashboard.store.database import writing
+from dashboard.store.table_names import Claim
 from dashboard.tournament import calls
+from dashboard.tournament.night import Night
 from dashboard.web.state import app_state
+from engine import messages
 from engine.errors import RatscrewError
-from engine.messages import GAMES_ROUTE, LIVE_ROUTE, Live, Orders
+from engine.messages import PROTOCOL, Live, Orders, Receipt, Stock
 from engine.record import parse_record
 
-MAX_LIVE_BYTES = 65_536
+MAX_MESSAGE_BYTES = 65_536
+PATIENCE_S = 0.1  # for another write to end. A table that waited for a long one would hold a guest's thread.
+_OTHER_RELEASE = "the table and the dashboard are of different releases. Update both."
+
+Message = TypeVar("Message")
 
 routes = Blueprint("table", __name__)
 
 
-@routes.post(LIVE_ROUTE)
+@routes.post(messages.LIVE_ROUTE)
 def live() -> Response:
-    request.max_content_length = MAX_LIVE_BYTES
-    try:
-        heard = msgspec.json.decode(request.get_data(), type=Live)
-    except (ValueError, RecursionError) as error:
-        raise RatscrewError(f"this is not a table's state ({error}). Run one version on both.") from None
-    app_state().tables.hear(heard)
-    db = app_state().db
-    story, tables = nights.current(db), app_state().tables.seats()
-    if (
-        calls.attend(story, heard, tables, "trial") is not story
-    ):  # most messages change nothing, and touch no disk
-        with writing(db):
-            before = nights.current(db)
-            story = calls.attend(before, heard, tables, nights.new_call(before.night))
-            nights.save(db, before, story)
-    group = calls.called_at(story.night, heard.table)
-    switches, offers = naming.read(db), app_state().offers.exchange(heard)
+    state, db, said = app_state(), app_state().db, _message(Live)
+    if said.protocol != PROTOCOL:
+        raise RatscrewError(_OTHER_RELEASE)
+    heard, night = _attend(said)
+    group = calls.called_at(night, heard.table)
+    if group and heard.waiting and heard.match != group.call:  # one of those games may be this match
+        group = None
+    switches, offers = naming.read(db), state.offers.exchange(heard)
     orders = Orders(
-        calls.match(story.night, group, players.names(db, group.players)) if group else None,
-        app_state().guest_url,
+        calls.match(night, group, players.names(db, group.players)) if group else None,
+        state.guest_url,
         tuple(offer for offer in offers if switches.phones and not players.is_hidden(db, offer.name)),
-        app_state().tables.renamed(heard.people)
+        state.tables.renamed(heard.people)
         | {name: "" for name in heard.people if players.is_hidden(db, name)},
         switches.phones,
         switches.initials,
-        app_state().house_records().scores,
+        state.house_records().scores,
+        state.edition,
+        journals.given_up(db, (stuck.game for stuck in heard.stuck)),
     )
-    return Response(msgspec.json.encode(orders), mimetype="application/json")
+    return _answer(orders)
 
 
-@routes.post(GAMES_ROUTE)
-def finished_game() -> dict[str, int]:
-    request.max_content_length = games.MAX_RECORD_BYTES
-    played = judge(parse_record(request.get_data(), "record"))
-    db = app_state().db
-    with writing(db):
-        game = games.find(db, played.uid)
-        if game is not None:
+@routes.post(messages.STOCK_ROUTE)
+def stock() -> Response:
+    return _answer(Stock(journals.lacking(app_state().db, _message(dict[str, int]))))
+
+
+@routes.post(messages.GAMES_ROUTE)
+def finished_game() -> Response:
+    state, db = app_state(), app_state().db
+    request.max_content_length = messages.MAX_RECORD_BYTES
+    record = request.get_data()
+    if request.args.get("edition", state.edition) != state.edition:
+        abort(messages.NOT_NOW, "the scores may lack earlier games. Take stock first.")
+    played = judge(parse_record(record, "record"))
+    with writing(db, PATIENCE_S):
+        if game := games.find(db, played.uid):
             games.add_names(db, game, played)
         else:
-            if played.has_people:
-                evenings.note_play(db, app_state().now)
-            game = games.store(db, played)
-            nights.claim(db, game, played, app_state().tables.since_call_s(played.labels.match))
-    return {"game": game}
+            game = _store(played, again="again" in request.args)
+        journals.note(db, played.uid, len(record))
+    return _answer(Receipt(game, messages.digest_of(record)))
+
+
+def _store(played: Played, again: bool) -> int:
+    """A game that comes `again` was lost from the scores, and does not begin an evening."""
+    state, db = app_state(), app_state().db
+    if again:
+        mishaps.count_game_back(db)
+    elif played.has_people:
+        evenings.note_play(db, state.now)
+    if database.edition(db):
+        played = nights.recall(db, played)
+    game = games.store(db, played)
+    nights.claim(db, game, played, state.tables.since_call_s(played.labels.match))
+    return game
+
+
+def _attend(said: Live) -> tuple[Live, Night]:
+    """Name the table, note what it is doing, and perhaps call a match to it."""
+    state, db = app_state(), app_state().db
+    story, given = nights.current(db), table_names.read(db)
+    in_play = {group.table for group in story.night.unplayed if group.started and group.call != said.match}
+    heard, claim = state.tables.hear(said, given, in_play), Claim(said.id, said.table)
+    tables, is_new = state.tables.seats(), said.id and given.get(heard.table) != claim
+    if not is_new and calls.attend(story, heard, tables, "trial") is story:  # most messages change nothing
+        return heard, story.night
+    try:
+        with writing(db, PATIENCE_S):
+            if is_new:
+                table_names.save(db, heard.table, claim)
+            before = nights.current(db)
+            after = calls.attend(before, heard, tables, nights.new_call(before.night))
+            if after is not before:
+                nights.save(db, before, after)
+    except sqlite3.OperationalError as error:
+        if not database.is_busy(error):
+            raise
+        return heard, story.night  # the table will say it again
+    return heard, after.night
+
+
+def _message(kind: type[Message]) -> Message:
+    request.max_content_length = MAX_MESSAGE_BYTES
+    try:
+        return msgspec.json.decode(request.get_data(), type=kind)
+    except (ValueError, RecursionError):
+        raise RatscrewError(_OTHER_RELEASE) from None
+
+
+def _answer(message: object) -> Response:
+    return Response(msgspec.json.encode(message), mimetype="application/json")

@@ -84,6 +84,7 @@ class GameMode(Mode):
     def watch(self, delivery: Delivery) -> None:
         for span in delivery.doubts:
             self._doubt(span)
+            self._follow([])
 
     def follow_orders(self) -> None:
         ordered = self.context.match
@@ -192,7 +193,8 @@ class GameMode(Mode):
             self.context.answer(t_us, view.turn, "")  # nothing may hide that it is their turn
         for press in (event for event in events if isinstance(event, Judged)):
             ignored = press.verdict == "ignored"
-            if not (ignored and self._walk_up):
+            is_noise = press.seat not in view.counts or self._play.chatters(press.seat, press.button)
+            if not (ignored and (self._walk_up or is_noise)):
                 self._alive_us = t_us
             if press.seat not in self._seating.bots:
                 self.context.answer(t_us, press.seat, self._why_ignored(press, view) if ignored else "")
@@ -215,6 +217,8 @@ class GameMode(Mode):
             self._blinking = blinking_lamps(self._referee.view(), warned, now_us)
         if self._referee.is_finished:
             self._finish()
+        elif self.context.journal.is_full:
+            self._abandon("The game has had too many presses. Check the buttons.")
         elif walk_up and now_us >= walk_up.last_call_us:
             self._abandon("Everybody has left.")
         self._plan()
@@ -234,7 +238,7 @@ class GameMode(Mode):
             if self._walk_up and self._waiting and seat in self._seating.away:
                 answer = self._walk_up.arrive(self._referee.now_us, Button(seat, "slap"), False) or ""
             self.context.answer(t_us, seat, answer)
-        if self._waiting:
+        if self._waiting & seats:
             self._alive_us = t_us
             self._waiting -= seats
             if not self._waiting:

@@ -99,6 +99,8 @@ class ReflexMode(Mode):
         self.due_us = self._dealt_us + min(each for each in changes_us if each > game_us)
         if self._run.is_finished and not self._run.slaps:
             self._abandon("Nobody slapped.")
+        elif self.context.journal.is_full:
+            self._abandon("There were too many slaps.")
         elif self._run.is_finished:
             self.context.journal.write(Mark(reflex.END_US))
             self.context.end_game(scored=True)

@@ -1,14 +1,13 @@
-import sqlite3
 from contextlib import closing
 
 import pytest
 
-from dashboard.store import database
+from dashboard.store import database, recovery
 
 FULL = 2
 
 
-class Hasty(sqlite3.Connection):
+class Hasty(database.Database):
     """Most builds of SQLite sync in full unasked, which would hide a failure to ask."""
 
     def __init__(self, *args, **kwargs):
@@ -16,8 +15,9 @@ class Hasty(sqlite3.Connection):
         self.execute("PRAGMA synchronous = OFF")
 
 
-@pytest.mark.parametrize("open_", [database.connect, database.prepare])
+@pytest.mark.parametrize("open_", [database.connect, recovery.prepare])
 def test_every_commit_is_forced_to_the_disk_whatever_sqlites_default(tmp_path, monkeypatch, open_):
-    monkeypatch.setattr(sqlite3, "connect", Hasty)
+    recovery.prepare(tmp_path).close()
+    monkeypatch.setattr(database, "Database", Hasty)
     with closing(open_(tmp_path)) as db:
         assert db.execute("PRAGMA synchronous").fetchone()[0] == FULL

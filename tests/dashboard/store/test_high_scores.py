@@ -201,7 +201,7 @@ def test_a_slap_in_doubt_sets_no_record_when_it_is_migrated(bar, tmp_path):
     bar.send(game("Bo", "", 250_000, {"t_us": 1, "doubt_us": [0, 1]}))
     bar.send(game("Cy", "", 100_000))
     (old := tmp_path / "old").mkdir()
-    with closing(database.connect(old)) as db:
+    with closing(database.open_file(old / database.FILE, "mode=rwc")) as db:
         migrations.MIGRATIONS[0](db)
         db.execute("PRAGMA user_version = 1")
         db.execute("ATTACH ? AS new", [str(bar.data / database.FILE)])

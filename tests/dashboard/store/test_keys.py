@@ -3,11 +3,12 @@ import stat
 
 import pytest
 
+from dashboard.disk import kept_secret
 from dashboard.store import keys
 
 
 @pytest.mark.parametrize(
-    "make", [keys.new_pin, lambda data: keys.kept_secret(data / keys.COOKIE_KEY_FILE)], ids=["pin", "key"]
+    "make", [keys.new_pin, lambda data: kept_secret(data / keys.COOKIE_KEY_FILE)], ids=["pin", "key"]
 )
 def test_a_secret_is_whole_on_the_disk_before_it_gets_its_name(tmp_path, monkeypatch, make):
     synced = []
@@ -21,5 +22,5 @@ def test_a_secret_is_whole_on_the_disk_before_it_gets_its_name(tmp_path, monkeyp
 
 def test_only_its_owner_can_read_a_secret_and_it_is_made_once(tmp_path):
     path = tmp_path / keys.COOKIE_KEY_FILE
-    assert keys.kept_secret(path) == keys.kept_secret(path) != ""
+    assert kept_secret(path) == kept_secret(path) != ""
     assert stat.S_IMODE(path.stat().st_mode) == 0o600

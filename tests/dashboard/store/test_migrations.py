@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from dashboard.store import database, games
+from dashboard.store import database, games, recovery, soundness
 from dashboard.store.migrations import MIGRATIONS
 from engine.errors import RatscrewError
 from tests.dashboard.conftest import Bar, typed_game
@@ -14,8 +14,9 @@ from tests.dashboard.conftest import Bar, typed_game
 @pytest.fixture
 def migrate(bar, monkeypatch):
     def run(step):
-        monkeypatch.setattr(database, "MIGRATIONS", [*MIGRATIONS, step])
-        database.prepare(bar.data).close()
+        for module in (recovery, soundness):
+            monkeypatch.setattr(module, "MIGRATIONS", [*MIGRATIONS, step])
+        recovery.prepare(bar.data).close()
 
     return run
 

@@ -20,7 +20,7 @@ from engine.record import parse_record
 from engine.replay import replay
 from engine.rules import PRESETS
 from ratscrew.cli import main
-from tests.dashboard.conftest import Bar, typed_game
+from tests.dashboard.conftest import typed_game
 
 FOUR = ["Ann", "Bo", "Cy", "Di"]
 
@@ -154,24 +154,6 @@ def test_a_player_is_renamed_merged_and_removed(bar):
     assert (bar.scores["games"], bar.scores["players"]) == (2, [])
 
 
-def test_a_backup_restores_over_live_or_damaged_scores(bar, tmp_path):
-    bar.send(typed_game())
-    (tmp_path / "backup").write_bytes(bar.operator.get("/operator/backup").data)
-    bar.send(typed_game(game="later"))
-    (tmp_path / "other").mkdir()
-    (tmp_path / "other" / database.FILE).write_text("rubbish" * 100)
-
-    def restore(data, file):
-        return CliRunner().invoke(main, ["dashboard", "--data", str(data), "--restore", str(file)]).exit_code
-
-    assert (restore(bar.data, tmp_path / "other" / database.FILE), bar.scores["games"]) == (1, 2)
-    assert (restore(bar.data, tmp_path / "backup"), bar.scores["games"]) == (0, 1)
-    assert (restore(tmp_path / "other", tmp_path / "backup"), Bar(tmp_path / "other").scores["games"]) == (
-        0,
-        1,
-    )
-
-
 def test_the_child_ignores_sigint_and_ends_with_its_stdin(tmp_path):
     with serving(tmp_path) as (_, child):
         child.send_signal(2)
@@ -187,7 +169,7 @@ def test_a_fault_at_the_start_is_one_line(tmp_path, cause):
         command = [sys.executable, "-P", "-m", "dashboard", data, "127.0.0.1", str(port)]
         with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as child:
             assert child.wait(60) == 1
-            [line] = child.stderr
+            [line] = filter(str.strip, child.stderr)
     assert cause in line
 
 

@@ -43,7 +43,7 @@ def test_a_finished_game_is_offered_until_it_is_sent_and_the_first_flip_is_remem
         None,
         3,
     )
-    journal.outbox.remove(journal.outbox.names[0])
+    journal.outbox.settle(journal.outbox.names[0])
     assert (list(reopened(tmp_path).outbox.names), len(journals(tmp_path))) == ([], 1)
 
 
@@ -108,8 +108,8 @@ def test_a_journal_that_is_removed_in_play_is_written_again_whole(tmp_path):
 
 def test_a_slow_sync_does_not_hold_up_the_writing(tmp_path, monkeypatch):
     done = threading.Event()
-    monkeypatch.setattr(os, "fsync", lambda _: done.wait())
     journal = DiskJournal(tmp_path)
+    monkeypatch.setattr(os, "fsync", lambda _: done.wait())
     journal.begin(HEADER)
     for lines, press in enumerate((IGNORED, LAST), 2):
         journal.write(press)
@@ -133,8 +133,8 @@ def test_a_game_that_is_signed_later_is_saved_and_offered_again(tmp_path):
     [name], text = eventually(lambda: list(journal.outbox.names)), journal.text
     journal.begin(HEADER)
     journal.amend(text, named)
-    eventually(lambda: len(journal.outbox.names) == 2)
-    journal.outbox.remove(name)  # the uplink has sent it as it was before
+    eventually(lambda: journal.outbox._sends[name] == 2)
+    journal.outbox.settle(name)  # the uplink has sent it as it was before
     journal.write(IGNORED)
     journal.close()
     journal = reopened(tmp_path)

@@ -100,12 +100,38 @@ def test_an_earlier_game_is_sent_with_its_own_presses_while_the_next_is_in_play(
         assert [journal.outbox.read(name) for name in journal.outbox.names] == [earlier]
 
 
-def test_a_ruined_journal_is_not_sent_and_the_games_before_it_are(tmp_path):
+def test_a_ruined_journal_stays_owed_so_that_the_operator_hears_of_it(tmp_path):
     journalled(tmp_path, LAST, scored=True)
     journalled(tmp_path, IGNORED)
     journals(tmp_path)[1].write_text("rubbish\n")
-    assert list(reopened(tmp_path).outbox.names) == ["000001-abc.jsonl"]
-    assert [path.name for path in (tmp_path / "pending").iterdir()] == ["000001-abc.jsonl"]
+    assert reopened(tmp_path).outbox.names == ["000001-abc.jsonl", "000002-abc.jsonl"]
+
+
+@pytest.mark.parametrize("left", [b"", b"\0" * 700, b'{"format": 1, "fi\0\0', None])
+def test_a_deal_that_never_reached_the_disk_is_no_game_and_no_alarm(tmp_path, left):
+    journalled(tmp_path, IGNORED)
+    [path] = journals(tmp_path)
+    path.unlink() if left is None else path.write_bytes(left)
+    journal = reopened(tmp_path)
+    assert (journal.warning, journal.fault, journal.unfinished, journal.outbox.names) == (
+        None,
+        None,
+        None,
+        [],
+    )
+    assert list((tmp_path / "pending").iterdir()) == []
+
+
+def test_wherever_the_zeros_begin_the_table_resumes_from_what_a_replay_reads(tmp_path):
+    whole = bytes(journalled(tmp_path, IGNORED, Press(7, 1, "flip")).text)
+    [path], later = journals(tmp_path), Press(8, 1, "flip")
+    for end in range(whole.index(b"\n"), len(whole)):
+        path.write_bytes(whole[:end].ljust(len(whole), b"\0"))
+        with closing(DiskJournal(tmp_path)) as journal:
+            resumed = journal.unfinished.presses
+            journal.write(later)
+        assert read_record(path).presses == (*resumed, later)
+        assert len(resumed) == whole[whole.index(b"\n") : end].count(b"}")
 
 
 def test_a_marker_that_is_already_gone_is_no_fault(tmp_path):
@@ -120,6 +146,7 @@ def test_a_full_disk_is_tried_again_without_waiting_for_a_press(tmp_path, disk):
     with closing(DiskJournal(tmp_path)) as journal:
         journal.begin(HEADER)
         assert disk.refuses(2)
+        disk.synced.clear()
         disk.full = False
         assert disk.synced.wait(PATIENCE_S)
         assert read_record(journals(tmp_path)[0]).header.hands == HEADER.hands

@@ -27,6 +27,7 @@ def take(synced, count):
 
 def test_a_new_journal_is_synced_with_its_folders_and_then_alone_after_each_press(tmp_path, synced):
     with closing(DiskJournal(tmp_path)) as journal:
+        take(synced, synced.qsize())
         journal.begin(HEADER)
         inodes = {status.st_ino for status in take(synced, 3)}
         [path] = journals(tmp_path)
@@ -49,12 +50,26 @@ def test_a_sync_that_fails_is_a_fault_of_the_disk(tmp_path, monkeypatch):
     def fail(_):
         raise OSError(errno.EIO, os.strerror(errno.EIO))
 
+    journalled(tmp_path)
     monkeypatch.setattr(os, "fsync", fail)
     assert os.strerror(errno.EIO) in journalled(tmp_path, LAST).fault
 
 
-def test_syncing_goes_on_after_a_failure_and_the_fault_clears(tmp_path, synced):
+def test_a_later_sync_does_not_hide_one_that_failed(tmp_path, monkeypatch):
+    outcomes = [None, OSError(errno.EIO, "lost")]
+
+    def fsync(_):
+        if error := outcomes.pop():
+            raise error
+
+    monkeypatch.setattr(os, "fsync", fsync)
     with closing(Syncer()) as syncer:
-        syncer.sync(tmp_path / "removed")
-        syncer.sync(tmp_path)
-    assert (synced.qsize(), syncer.error) == (1, None)
+        for path in (tmp_path / "removed", tmp_path, tmp_path.parent):
+            syncer.sync(path)
+    assert (outcomes, syncer.error.strerror) == ([], "lost")
+
+
+def test_a_new_data_folder_is_synced_into_the_one_above_it(tmp_path, synced):
+    DiskJournal(tmp_path / "data").close()
+    inodes = {status.st_ino for status in take(synced, synced.qsize())}
+    assert inodes == {tmp_path.stat().st_ino, (tmp_path / "data").stat().st_ino}

@@ -103,7 +103,7 @@ def test_a_second_table_sends_a_game_that_it_played_while_the_dashboard_was_away
     joining = (*TYPED, "--data", "data", "--dashboard", f"127.0.0.1:{port}", "--token")
     with Running(*TYPED, "--data", "first", "--port", port):
         with Running(*joining, "wrong") as table:
-            assert "refuses this table's token" in table.expect("notice")["text"]
+            assert "this table's token is wrong" in table.expect("notice")["text"]
         with Running(*joining, token):
             assert eventually(lambda: games_counted(port)) == 1
 
