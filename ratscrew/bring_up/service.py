@@ -58,10 +58,14 @@ WantedBy=multi-user.target
 
 
 def install(files: dict[Path, str]) -> None:
+    """A power cut leaves each file as it was, or whole."""
     for path, text in files.items():
-        _sudo("tee", str(path), text=text)
+        _sudo("tee", _draft(path), text=text)
+        _sudo("sync", _draft(path))
+        _sudo("mv", "-f", _draft(path), str(path))
     _sudo("systemctl", "daemon-reload")
     _sudo("systemctl", "enable", UNIT.name)
+    _sync()
 
 
 def remove() -> bool:
@@ -69,9 +73,19 @@ def remove() -> bool:
     if not UNIT.exists():
         return False
     _sudo("systemctl", "disable", "--now", UNIT.name)
-    _sudo("rm", "-f", str(UNIT), str(LOG_LIMITS))
+    _sudo("rm", "-f", str(UNIT), str(LOG_LIMITS), _draft(UNIT), _draft(LOG_LIMITS))
+    _sync()
     _sudo("systemctl", "daemon-reload")
     return True
+
+
+def _draft(path: Path) -> str:
+    return f"{path}.new"  # systemd reads no file with this ending
+
+
+def _sync() -> None:
+    """The whole file system, since systemctl chooses where its links go."""
+    _sudo("sync", "--file-system", str(UNIT.parent))
 
 
 def _quoted(word: str) -> str:

@@ -1,28 +1,51 @@
 """Writing what `setup` learnt into the configuration, and keeping all else that is there."""
 
-import shutil
+import os
 from collections.abc import MutableMapping
+from contextlib import suppress
 from pathlib import Path
+from stat import S_IMODE
 from typing import Any
 
 import tomlkit
 
+from dashboard.disk import make_folder, write_whole
 from engine.errors import RatscrewError
 from hardware.gpio.pinout import Pinout
 from ratscrew.config.pins import pinout_tables
 from ratscrew.config.reading import FORMAT, config_text
 
+NEW_MODE = 0o644
+
+_CURE = "Give --config a file that can be written, in a folder that can."
+
 
 def save_wiring(path: Path, pinout: Pinout, layout: str) -> Path | None:
     """Returns the copy of the file as it was, if there was one."""
+    target = Path(os.path.realpath(path))  # a link stays a link
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        old = path.read_bytes() if path.exists() else b""
-        copy = Path(shutil.copy(path, _free_name(path))) if old else None
-        path.write_text(_changed(config_text(old, str(path)), pinout, layout), encoding="utf-8")
+        if not target.exists():
+            make_folder(target.parent)
+            write_whole(target, _changed("", pinout, layout).encode(), NEW_MODE)
+            return None
+        if not target.is_file():
+            raise RatscrewError(f"{path}: this is a folder or a device. {_CURE}")
+        with target.open("r+b") as file:  # for writing too, since a rename would not heed a read-only file
+            old, status = file.read(), target.stat()
+        new = _changed(config_text(old, str(path)), pinout, layout).encode()
+        copy = _free_name(path) if old else None
+        if copy:
+            _write_like(status, copy, old)
+        _write_like(status, target, new)
     except OSError as error:
-        raise RatscrewError(f"{path}: {error.strerror}. Give --config a file that can be written.") from None
+        raise RatscrewError(f"{path}: {error.strerror}. {_CURE}") from None
     return copy
+
+
+def _write_like(status: os.stat_result, path: Path, text: bytes) -> None:
+    write_whole(path, text, S_IMODE(status.st_mode))
+    with suppress(OSError):  # under sudo, the file would become root's
+        os.chown(path, status.st_uid, status.st_gid)
 
 
 def _changed(text: str, pinout: Pinout, layout: str) -> str:

@@ -67,9 +67,8 @@ def test_systemd_accepts_the_unit(tmp_path, ordinary_user):
 
 
 def test_the_service_is_shown_installed_and_removed(tmp_path, monkeypatch, ordinary_user):
-    fake_command(
-        tmp_path, monkeypatch, "sudo", 'if [ "$1" = systemctl ]; then echo "$@" >>calls; else "$@"; fi'
-    )
+    script = 'echo "$@" >>calls; case $1 in systemctl | sync) ;; *) "$@" ;; esac'
+    fake_command(tmp_path, monkeypatch, "sudo", script)
     unit, limits = tmp_path / "ratscrew.service", tmp_path / "journald.conf"
     monkeypatch.setattr(service, "UNIT", unit)
     monkeypatch.setattr(service, "LOG_LIMITS", limits)
@@ -80,12 +79,30 @@ def test_the_service_is_shown_installed_and_removed(tmp_path, monkeypatch, ordin
     assert "User=root" not in shown
     assert "is removed" in CliRunner().invoke(main, ["setup", "--remove-service"]).output
     assert (unit.exists(), limits.exists()) == (False, False)
-    assert [line.split()[1] for line in (tmp_path / "calls").read_text().splitlines()] == [
-        "daemon-reload",
-        "enable",
-        "disable",
-        "daemon-reload",
+    assert (tmp_path / "calls").read_text().replace(str(tmp_path), "etc").splitlines() == [
+        "tee etc/ratscrew.service.new",
+        "sync etc/ratscrew.service.new",
+        "mv -f etc/ratscrew.service.new etc/ratscrew.service",
+        "tee etc/journald.conf.new",
+        "sync etc/journald.conf.new",
+        "mv -f etc/journald.conf.new etc/journald.conf",
+        "systemctl daemon-reload",
+        "systemctl enable ratscrew.service",
+        "sync --file-system etc",
+        "systemctl disable --now ratscrew.service",
+        "rm -f etc/ratscrew.service etc/journald.conf etc/ratscrew.service.new etc/journald.conf.new",
+        "sync --file-system etc",
+        "systemctl daemon-reload",
     ]
+
+
+def test_a_write_that_is_cut_short_leaves_the_old_service(tmp_path, monkeypatch):
+    fake_command(tmp_path, monkeypatch, "sudo", '[ "$1" = tee ] && head -c 3 >"$2"; exit 1')
+    unit = tmp_path / "ratscrew.service"
+    unit.write_text("the old unit")
+    with pytest.raises(RatscrewError, match="sudo tee"):
+        service.install({unit: "the new unit"})
+    assert unit.read_text() == "the old unit"
 
 
 def test_the_service_is_never_roots(tmp_path, monkeypatch):

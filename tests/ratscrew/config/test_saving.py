@@ -1,0 +1,68 @@
+import errno
+import os
+import stat
+from pathlib import Path
+
+import pytest
+
+from engine.errors import RatscrewError
+from hardware.gpio.pinout import DEFAULT_PINOUT
+from ratscrew.config.reading import load_config
+from ratscrew.config.saving import save_wiring
+
+OLD = "[sound]\nvolume = 3\n"
+
+
+def files_in(folder):
+    return {path.name: path.read_text() for path in folder.iterdir()}
+
+
+def test_the_copy_and_then_the_file_are_on_the_disk_before_they_get_their_names(tmp_path, monkeypatch):
+    path, syncs = tmp_path / "table.toml", []
+    path.write_text(OLD)
+
+    def note(fileno):
+        what = "folder" if stat.S_ISDIR(os.fstat(fileno).st_mode) else os.pread(fileno, 9999, 0).decode()
+        syncs.append((what, files_in(tmp_path).get("table.toml.old1"), path.read_text()))
+
+    monkeypatch.setattr(os, "fsync", note)
+    save_wiring(path, DEFAULT_PINOUT, "flat")
+    new = path.read_text()
+    assert syncs == [(OLD, None, OLD), ("folder", OLD, OLD), (new, OLD, OLD), ("folder", OLD, new)]
+
+
+def test_a_disk_that_fills_leaves_the_old_file_and_no_scraps(tmp_path, monkeypatch):
+    def write_a_part(path, data):
+        path.write_text(data[:5].decode())
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    (tmp_path / "table.toml").write_text(OLD)
+    monkeypatch.setattr(Path, "write_bytes", write_a_part)
+    with pytest.raises(RatscrewError, match=r"table\.toml: No space left"):
+        save_wiring(tmp_path / "table.toml", DEFAULT_PINOUT, "flat")
+    assert files_in(tmp_path) == {"table.toml": OLD}
+
+
+def test_a_link_stays_a_link_and_the_mode_and_the_owner_are_kept(tmp_path):
+    real, link = tmp_path / "table.toml", tmp_path / "link.toml"
+    link.symlink_to(real.name)
+    owner = os.getuid() or 1  # root can give the file away
+    os.chown(real, owner, -1)
+    real.chmod(0o640)
+    copy = save_wiring(link, DEFAULT_PINOUT, "flat")
+    assert (link.is_symlink(), load_config(real).layout) == (True, "flat")
+    assert {(stat.S_IMODE(each.stat().st_mode), each.stat().st_uid) for each in (real, copy)} == {
+        (0o640, owner)
+    }
+
+
+def test_a_first_file_gets_its_folders(tmp_path):
+    path = tmp_path / "a/b/table.toml"
+    assert save_wiring(path, DEFAULT_PINOUT, "flat") is None
+    assert (load_config(path).layout, stat.S_IMODE(path.stat().st_mode)) == ("flat", 0o644)
+
+
+def test_what_is_no_file_is_not_replaced_by_one(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with pytest.raises(RatscrewError, match="a folder or a device"):
+        save_wiring(tmp_path / "pipe", DEFAULT_PINOUT, "flat")
