@@ -78,7 +78,10 @@ def _no_display(cause: str) -> RatscrewError:
 
 @contextmanager
 def no_stderr() -> Iterator[None]:
-    """ALSA and Wayland complain there, in their own words, when they find no device."""
+    """ALSA and Wayland complain there, in their own words, when they find no device.
+
+    This holds for every thread, so one that must be heard writes to a copy of the descriptor.
+    """
     saved, null = os.dup(2), os.open(os.devnull, os.O_WRONLY)
     os.dup2(null, 2)
     try:
