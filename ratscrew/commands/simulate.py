@@ -2,7 +2,10 @@
 
 import json
 import os
+import signal
+import sys
 from collections import Counter
+from contextlib import closing
 from pathlib import Path
 
 import click
@@ -50,15 +53,15 @@ def simulate(
     seated = {seat: (name, LEVELS[name]) for seat, name in enumerate(_levels(levels, players), 1)}
     experiment, tally = Experiment(seated, _rules(preset, config_path), seed, keep), Tally()
     terminal = Console(stderr=True)
+    signal.signal(signal.SIGTERM, _stop)
     try:
         if keep:
             keep.mkdir(parents=True, exist_ok=True)
         # Redrawn by hand, since the workers are forked and a thread must not be running then.
-        with Progress(
-            console=terminal, transient=True, auto_refresh=False, disable=not terminal.is_terminal
-        ) as bar:
+        bar = Progress(console=terminal, transient=True, auto_refresh=False, disable=not terminal.is_terminal)
+        with bar, closing(batches.simulate(experiment, games, jobs or os.cpu_count() or 1)) as played:
             task = bar.add_task("Playing", total=games)
-            for batch in batches.simulate(experiment, games, jobs or os.cpu_count() or 1):
+            for batch in played:
                 tally.add(batch)
                 bar.update(task, completed=tally.games, refresh=True)
     except OSError as error:
@@ -71,6 +74,11 @@ def simulate(
         click.echo(json.dumps(_sums(experiment, tally)))
     else:
         Console().print(_table(experiment, tally))
+
+
+def _stop(*_: object) -> None:
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # a second one must not cut the tidying short
+    sys.exit("Stopped by SIGTERM, so there are no results.")
 
 
 def _levels(typed: str | None, players: int | None) -> list[str]:

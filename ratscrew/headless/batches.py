@@ -2,21 +2,27 @@
 
 import signal
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, fields
 from functools import partial
-from multiprocessing import Pool
+from itertools import islice
+from multiprocessing import Pipe, Process
+from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from random import Random
 
 from engine.bot_game import play_bots
 from engine.bots import Level
 from engine.cards import DECK, deal_out
+from engine.errors import RatscrewError
 from engine.record import Header, Labels, format_record
 from engine.rules import Rules
 
 CLOSE_US = 8_000
 BATCH = 20
+
+_STOPS = {signal.SIGINT, signal.SIGTERM}
 
 
 @dataclass(frozen=True)
@@ -55,15 +61,75 @@ class Tally:
         return None
 
 
-def simulate(experiment: Experiment, games: int, jobs: int) -> Iterator[Tally]:
-    """The tallies of batches of games, in any order."""
+def simulate(experiment: Experiment, games: int, jobs: int) -> Generator[Tally, None, None]:
+    """The tallies of batches of games, in any order. Closing it ends the workers."""
     batches = (range(start, min(start + BATCH, games)) for start in range(0, games, BATCH))
     if jobs == 1 or games <= BATCH:
         yield from map(partial(play_batch, experiment), batches)
         return
-    # Ctrl-C is the parent's to handle.
-    with Pool(jobs, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
-        yield from pool.imap_unordered(partial(play_batch, experiment), batches)
+    # Each worker has a pipe of its own, whose closing tells either end that the other has died.
+    # A multiprocessing.Pool would wait for ever for a dead worker's batch.
+    with ExitStack() as stack:
+        busy: list[Connection] = []
+        for numbers in islice(batches, jobs):
+            busy.append(_start_worker(experiment, numbers, busy, stack))
+        while busy:
+            ready = wait(busy)
+            for pipe in [pipe for pipe in busy if pipe in ready]:
+                yield _collect(pipe, busy, batches)
+
+
+def _start_worker(
+    experiment: Experiment, numbers: range, others: list[Connection], stack: ExitStack
+) -> Connection:
+    # A signal has to wait until the worker has its own handlers, and the stack knows of it.
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, _STOPS)
+    try:
+        ours, theirs = Pipe()
+        stack.enter_context(ours)
+        with theirs:
+            worker = Process(target=_work, args=(experiment, numbers, theirs, [ours, *others]), daemon=True)
+            worker.start()
+        stack.callback(worker.join)
+        stack.callback(worker.kill)
+    except OSError as error:
+        raise RatscrewError(f"A worker cannot be started: {error.strerror}. Give fewer --jobs.") from None
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+    return ours
+
+
+def _collect(pipe: Connection, busy: list[Connection], batches: Iterator[range]) -> Tally:
+    """Take a worker's tally, and give it the next batch if there is one."""
+    try:
+        outcome: Tally | OSError = pipe.recv()
+        if numbers := next(batches, None):
+            pipe.send(numbers)
+        else:
+            busy.remove(pipe)
+    except (EOFError, OSError):
+        raise RatscrewError(
+            "A worker has died, so there are no results. Run it again, with fewer --jobs if memory is short."
+        ) from None
+    if isinstance(outcome, OSError):
+        raise outcome
+    return outcome
+
+
+def _work(experiment: Experiment, numbers: range, pipe: Connection, parents_ends: list[Connection]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOPS)
+    for end in parents_ends:  # a fork copies them, and they would stay open after the parent's death
+        end.close()
+    with suppress(EOFError, ConnectionError):
+        while True:
+            try:
+                outcome: Tally | OSError = play_batch(experiment, numbers)
+            except OSError as error:  # a record cannot be kept
+                outcome = error
+            pipe.send(outcome)
+            numbers = pipe.recv()
 
 
 def play_batch(experiment: Experiment, numbers: range) -> Tally:
