@@ -1,8 +1,10 @@
 """Finding the configuration, reading it and checking it."""
 
+import re
 import tomllib
 from collections.abc import Callable, Mapping
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any, Literal
 from urllib.parse import urlsplit
@@ -23,7 +25,18 @@ from ratscrew.files import read_file
 FORMAT = 1
 NAME = "table.toml"
 MAX_BYTES = 1_000_000
+MAX_WORDS = 1_000  # keys and values; a file that sets everything has about 200
 INPUTS = ("gpio", "serial", "keyboard", "stdin")
+
+# Closing quotes are optional, so that no text is searched twice.
+_COMMENT_OR_WORD = re.compile(
+    r"#.*"
+    r'|"""(?:[^"\\]+|\\[\s\S]|"(?!""))*"{0,5}'
+    r"|'''(?:[^']+|'(?!''))*'{0,5}"
+    r'|"(?:[^"\\\n]+|\\.)*"?'
+    r"|'[^'\n]*'?"
+    r"|[\w-]+"
+)
 
 
 class Config(Struct, frozen=True):
@@ -65,6 +78,7 @@ def load_config(path: Path | None) -> Config:
 
 def parse_config(data: bytes, name: str) -> Config:
     text = config_text(data, name)
+    _check_size(text, name)
     try:
         return _check(keyed("the file", tomllib.loads(text)))
     except (ValueError, RecursionError) as error:
@@ -81,6 +95,17 @@ def config_text(data: bytes, name: str) -> str:
         raise RatscrewError(f"{name}: this is not UTF-8 text. Save it as UTF-8.") from None
     # Text that is copied from a web page can have no-break spaces.
     return "".join(f"{line}\n" for line in text.replace("\N{NO-BREAK SPACE}", " ").splitlines())
+
+
+def _check_size(text: str, name: str) -> None:
+    """tomllib's time and memory grow as the square of the parts in a dotted key."""
+    words = (found for found in _COMMENT_OR_WORD.finditer(text) if not found[0].startswith("#"))
+    if excess := next(islice(words, MAX_WORDS, None), None):
+        line = text.count("\n", 0, excess.start()) + 1
+        raise RatscrewError(
+            f"{name}: by line {line} there are over {MAX_WORDS:,} keys and values. "
+            "Is it the right file? Keep only the keys that the table needs."
+        )
 
 
 def _check(typed: dict[str, object]) -> Config:

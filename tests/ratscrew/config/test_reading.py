@@ -101,6 +101,29 @@ def test_each_mistake_names_the_file_the_key_and_the_cure(text, message):
     assert message in str(caught.value)
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "KEY = 1",
+        "[KEY]",
+        "x = {KEY = 1}",
+        'x = {"#\\"" = 1, KEY = 1}',
+        'x = ["""\n#"""", {KEY = 1}]',
+        "x = ['''\n#'''', {KEY = 1}]",
+    ],
+)
+@pytest.mark.parametrize("part", ["a", ' "" ', "'#'"])
+def test_a_key_of_endless_parts_is_refused_before_it_is_parsed(line, part):
+    text = "format = 1\n" + line.replace("KEY", ".".join([part] * 1_001))
+    last = len(text.splitlines())
+    with pytest.raises(RatscrewError, match=f"^table.toml: by line {last} there are over 1,000 keys"):
+        parse(text)
+
+
+def test_comments_do_not_count_as_keys():
+    assert parse("# Jo's notes, v1.2.3\n" * 2_000 + CLEAN) == parse(CLEAN)
+
+
 def test_notepads_extra_ending_is_noticed(tmp_path):
     (tmp_path / "table.toml").rename(tmp_path / "table.toml.txt")
     with pytest.raises(RatscrewError, match="Rename it"):
