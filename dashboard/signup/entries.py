@@ -6,9 +6,10 @@ from collections import Counter
 from msgspec import Struct
 from msgspec.structs import replace
 
-from dashboard.names import MAX_NAME, name_key, parse_name
+from dashboard.names import MAX_NAME, name_key, parse_name, tidy
 from engine.errors import RatscrewError
 
+MOST_QUOTED = 100  # characters
 ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+\.[\w.-]+")
 ABSENT = re.compile(
     r"\b(not (attending|going|coming|playing)|can(no|['’])?t (come|make it)"
@@ -40,9 +41,14 @@ class Entry(Struct, frozen=True, omit_defaults=True):
         return ""
 
 
+def cut_short(heading: str) -> str:
+    """For a note. Every row under a heading may get one, so a long heading must not be copied whole."""
+    return heading if len(heading) <= MOST_QUOTED else f"{heading[:MOST_QUOTED]}…"
+
+
 def screened(entry: Entry) -> Entry:
     """Left out, if its own words show that it is no player."""
-    if not name_key(entry.name):
+    if not tidy(entry.name):
         return entry.leaving_out("It has no name.")
     if _NOT_A_NAME.fullmatch(entry.name):
         return entry.leaving_out("It does not look like a name.")

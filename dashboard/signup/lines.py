@@ -5,7 +5,7 @@ import re
 from msgspec.structs import replace
 
 from dashboard.names import tidy
-from dashboard.signup.entries import ABSENT, Entry, screened
+from dashboard.signup.entries import ABSENT, Entry, cut_short, screened
 from engine.errors import RatscrewError, shown
 
 TITLE_LINES = 20
@@ -47,7 +47,7 @@ def read(text: str, heading: str = "", whole: bool = False) -> list[Entry]:
         if line.startswith('"') and line.count('"') % 2:
             raise RatscrewError(f"line {entry.line}: a quote is not closed. Close it, or take it out.")
         if not mark and (name.endswith(":") or ABSENT.fullmatch(name)):
-            section = name if ABSENT.search(name) else ""
+            section = cut_short(name) if ABSENT.search(name) else ""
         if not name:
             continue
         note = "It has no number or bullet, unlike the first. Check it." if marks[start] and not mark else ""

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from dashboard.names import tidy
-from dashboard.signup.entries import ABSENT, ADDRESS, Entry, screened
+from dashboard.signup.entries import ABSENT, ADDRESS, Entry, cut_short, screened
 from dashboard.signup.lines import HEADING, TITLE_LINES, marks_of
 from engine.errors import RatscrewError, shown
 
@@ -71,6 +71,14 @@ class _Row(Struct, frozen=True):
         return sum(map(bool, self.cells))
 
 
+class _Question(Struct, frozen=True):
+    """What a column's heading asks. It is worked out once, and not for each row."""
+
+    heading: str
+    mentions_coming: bool
+    is_plain: bool  # it asks nothing more than that
+
+
 def separator_of(text: str, column: str) -> str:
     """The mark that parts the headings, or else most lines. A list of lines has none."""
     lines = list(islice(filter(None, (line.strip(_SEPARATORS + " ") for line in text.split("\n"))), 200))
@@ -117,6 +125,7 @@ def read(text: str, separator: str, column: str, headed: bool | None) -> tuple[l
         for row in rows[:top]
     ]
     lines = text.split("\n")
+    questions = [_question(cell if layout.headed else "") for cell in layout.top]
     for row, name, mark in zip(body, names, marks_of(names), strict=True):
         address = ADDRESS.search(" ".join(row.cells).casefold())
         entry = Entry(name.removeprefix(mark), row.line, address=address[0] if address else "")
@@ -129,7 +138,7 @@ def read(text: str, separator: str, column: str, headed: bool | None) -> tuple[l
             entry = replace(entry, note="Its row has more columns than the heading. Check the name.")
         elif headed is None and not layout.headed and row is body[0]:
             entry = replace(entry, note="It is read as a player. If it is a heading, give that to --column.")
-        entries.append(screened(_by_attendance(entry, row, layout)))
+        entries.append(screened(_by_attendance(entry, row, questions)))
     return entries, layout
 
 
@@ -200,15 +209,18 @@ def _given(layout: Layout, column: str) -> tuple[int, ...]:
     return tuple(known[part] for part in parts) if all(part in known for part in parts) else ()
 
 
-def _by_attendance(entry: Entry, row: _Row, layout: Layout) -> Entry:
+def _question(heading: str) -> _Question:
+    mentions_coming = bool(_ATTENDANCE.search(heading))
+    is_plain = mentions_coming and bool(_ATTENDANCE.fullmatch(re.findall(r"\w+", heading)[-1]))
+    return _Question(cut_short(heading), mentions_coming, is_plain)
+
+
+def _by_attendance(entry: Entry, row: _Row, questions: list[_Question]) -> Entry:
     """A plain "No" leaves someone out under "Are you coming?", but is only noted under "Coming by car?"."""
-    for top, answer in zip(layout.top, row.cells, strict=False):
-        heading = top if layout.headed else ""
-        asked = _ATTENDANCE.search(heading)
-        says_no = asked and _NO.match(answer)
-        note = f"It says “{answer}”" + (f" under “{heading}”." if heading else ".")
-        is_plain_question = says_no and _ATTENDANCE.fullmatch(re.findall(r"\w+", heading)[-1])
-        if is_plain_question or ABSENT.fullmatch(answer):
+    for question, answer in zip(questions, row.cells, strict=False):
+        says_no = question.mentions_coming and _NO.match(answer)
+        note = f"It says “{answer}”" + (f" under “{question.heading}”." if question.heading else ".")
+        if (says_no and question.is_plain) or ABSENT.fullmatch(answer):
             return entry.leaving_out(note)
         if says_no or ABSENT.search(answer):
             entry = replace(entry, note=note)

@@ -145,6 +145,12 @@ def test_a_column_that_is_not_there_is_named(run, text, column):
     assert "there is no column" in run(text, "--column", column).stderr
 
 
+@pytest.mark.parametrize("text", ["Waiting list LONG:\nAl", "Name,LONG RSVP\nAl,No"])
+def test_a_long_heading_is_not_copied_into_the_note_of_every_row(text):
+    entries, _ = signup.read(text.replace("LONG", "x" * 10_000))
+    assert (entries[-1].name, entries[-1].left_out, len(entries[-1].note) < 200) == ("Al", True, True)
+
+
 PIECES = [*',;\t|"\n\n\n 1.?', "Name", "First", "Last", "RSVP", "No", "Al", "a@x.example", "\u200d", "- "]
 
 
