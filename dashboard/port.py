@@ -10,12 +10,12 @@ PATIENCE_S = 1  # the dashboard of a table that was just killed needs a moment t
 
 
 def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    takes_both = host == "::" and socket.has_dualstack_ipv6()  # guests are shown an IPv4 address
     deadline = monotonic() + PATIENCE_S
     while True:
         try:
-            return socket.create_server(
-                (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
-            )
+            return socket.create_server((host, port), family=family, dualstack_ipv6=takes_both)
         except OSError as error:
             in_use = error.errno == errno.EADDRINUSE
             if not in_use or monotonic() > deadline:
