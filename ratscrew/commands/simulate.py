@@ -5,7 +5,7 @@ import os
 import signal
 import sys
 from collections import Counter
-from contextlib import closing
+from contextlib import closing, nullcontext
 from pathlib import Path
 
 import click
@@ -59,7 +59,8 @@ def simulate(
             keep.mkdir(parents=True, exist_ok=True)
         # Redrawn by hand, since the workers are forked and a thread must not be running then.
         bar = Progress(console=terminal, transient=True, auto_refresh=False, disable=not terminal.is_terminal)
-        with bar, closing(batches.simulate(experiment, games, jobs or os.cpu_count() or 1)) as played:
+        shown = nullcontext() if bar.disable else bar  # an older rich prints a blank line even then
+        with shown, closing(batches.simulate(experiment, games, jobs or os.cpu_count() or 1)) as played:
             task = bar.add_task("Playing", total=games)
             for batch in played:
                 tally.add(batch)
