@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 import click
 from msgspec.structs import replace
 
-from bench import drawing, fairness, footprint, latency, pages, phones, power_cut, throughput, year
+from bench import drawing, fairness, footprint, latency, pages, phones, power_cut, repairs, throughput, year
 from bench.fairness import BOUNCE_TIME_US
 from bench.phones import percentile
 from bench.plot import plot
@@ -74,6 +74,20 @@ def fresh_pages() -> None:
     for page, each_ms in times_ms.items():
         at_most(f"  {page} made afresh, p99", percentile(each_ms, 0.99), 100, "ms")
     at_most("  the dashboard's memory", dashboard_mb, 80, "MB")
+
+
+def long_jobs() -> None:
+    for what, job, size in (
+        ("Rebuilding {:,} games", repairs.rebuild, 10_000),
+        ("Merging {} nights", repairs.merge, 100),
+    ):
+        with TemporaryDirectory() as folder:
+            small_s, _ = job(Path(folder, "small"), size // 10)
+            large_s, load = job(Path(folder, "large"), size)
+        figure = f"{large_s:.2f} s, and a tenth {small_s:.2f} s"
+        report(what.format(size), figure, "12 times that", large_s <= 12 * small_s)
+        at_most("  a phone's poll meanwhile, p99", percentile(load.polls_ms, 0.99), 100, "ms")
+        report("  failed requests", str(load.failures), "none", not load.failures)
 
 
 def frames() -> None:
@@ -157,7 +171,8 @@ def kills() -> None:
 
 
 PARTS: dict[str, Callable[[], None]] = {
-    part.__name__: part for part in (lamps, fresh_pages, frames, engine, table, races, bots, presets, kills)
+    part.__name__: part
+    for part in (lamps, fresh_pages, long_jobs, frames, engine, table, races, bots, presets, kills)
 }
 
 

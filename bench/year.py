@@ -9,13 +9,14 @@ from msgspec.structs import replace
 
 from dashboard.judging import Played, judge
 from dashboard.store import database, evenings, games, nights, players, recovery
-from dashboard.tournament.acts import Planned
+from dashboard.tournament import calls
+from dashboard.tournament.acts import Closed, Planned
 from dashboard.tournament.night import Plan
 from dashboard.web import clocks
 from engine import reflex
 from engine.cards import SEATS
 from engine.events import Press
-from engine.messages import Match
+from engine.messages import Live, Match
 from engine.patterns import showing
 from engine.record import Header, Mark, Record
 from engine.rules import PRESETS
@@ -48,6 +49,31 @@ def start_a_night(data: Path) -> None:
     with closing(recovery.prepare(data)) as db, database.writing(db):
         nights.sign_up(db, REGULARS[:64])
         nights.do(db, Planned(Plan(), clocks.now()))
+
+
+def play_nights(data: Path, count: int) -> None:
+    """Whole tournaments of the same 64 regulars."""
+    random = Random(1)
+    samples = {
+        size: [
+            judge(play_match(Match("", "", dict.fromkeys(SEATS[:size], ""), PRESETS["match"]), random))
+            for _ in range(9)
+        ]
+        for size in (2, 3, 4)
+    }
+    for _ in range(count):
+        start_a_night(data)
+        with closing(database.connect(data)) as db, database.writing(db):
+            while not (story := nights.current(db)).night.champion:
+                call = nights.new_call(story.night)
+                called = calls.attend(story, Live("Bench", SEATS, "attract"), ["Bench"], call)
+                nights.save(db, story, called)
+                group = calls.called_at(called.night, "Bench")
+                assert group
+                sample = random.choice(samples[len(group.players)])
+                played = replace(sample, uid=call, labels=replace(sample.labels, match=call))
+                nights.claim(db, games.store(db, played), played, None)
+            nights.do(db, Closed())
 
 
 def sample_game(random: Random) -> Record:

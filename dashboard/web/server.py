@@ -1,5 +1,6 @@
 """Serving the dashboard with waitress."""
 
+import gc
 import logging
 import resource
 import socket
@@ -38,6 +39,7 @@ def serve(data: Path, host: str, port: int, on_ready: Callable[[], None] = lambd
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is no fault
     for module in (channel, server):  # they would time idle connections by the wall clock, which jumps
         vars(module)["time"] = SimpleNamespace(time=time.monotonic)
+    gc.freeze()  # a collection then need not walk all that was imported
     sys.setswitchinterval(SWITCH_INTERVAL_S)
     waitress = server.create_server(
         app,

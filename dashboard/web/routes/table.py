@@ -16,7 +16,7 @@ from dashboard.web.state import app_state
 from engine import messages
 from engine.errors import RatscrewError
 from engine.messages import PROTOCOL, Live, Orders, Receipt, Stock
-from engine.record import parse_record
+from engine.record import Record, parse_record
 
 MAX_MESSAGE_BYTES = 65_536
 PATIENCE_S = 0.1  # for another write to end. A table that waited for a long one would hold a guest's thread.
@@ -64,7 +64,7 @@ def finished_game() -> Response:
     record = request.get_data()
     if request.args.get("edition", state.edition) != state.edition:
         abort(messages.NOT_NOW, "the scores may lack earlier games. Take stock first.")
-    played = judge(parse_record(record, "record"))
+    played = judge(_parsed(record))
     with writing(db, PATIENCE_S):
         if game := games.find(db, played.uid):
             games.add_names(db, game, played)
@@ -72,6 +72,13 @@ def finished_game() -> Response:
             game = _store(played, again="again" in request.args)
         journals.note(db, played.uid, len(record))
     return _answer(Receipt(game, messages.digest_of(record)))
+
+
+def _parsed(record: bytes) -> Record:
+    try:
+        return parse_record(record, "its journal is damaged at line")
+    except RatscrewError as error:
+        raise RatscrewError(str(error).replace(":", " ", 1)) from None
 
 
 def _store(played: Played, again: bool) -> int:

@@ -220,3 +220,13 @@ def test_a_walk_up_game_counts_if_people_had_its_seats_for_most_of_it(bar, mark,
 def test_a_guess_or_a_slap_under_a_handicap_is_not_a_players_fastest(bar, slap_us, rules):
     bar.send(typed_game(names={1: "Ann"}, rules=rules).replace("300002", str(slap_us)))
     assert "<dt>Fastest slap</dt><dd>–</dd>" in bar.guest.get("/players/1").text
+
+
+def test_a_page_that_changes_very_fast_is_made_for_polls_only_a_few_times_a_second(bar):
+    etags = ['W/"none"']
+    for game in range(6):
+        bar.send(typed_game(game=f"game {game}"))
+        etags.append(bar.guest.get("/games", headers={"If-None-Match": etags[-1]}).headers["ETag"])
+    assert len(set(etags[1:])) == 3
+    bar.now_s += 1
+    assert "/games/6" in bar.guest.get("/games", headers={"If-None-Match": etags[-1]}).text

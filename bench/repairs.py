@@ -1,0 +1,126 @@
+"""Long jobs at two sizes, while a bar full of phones polls: rebuilding lost scores, and merging a regular."""
+
+import json
+import re
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import closing, contextmanager, suppress
+from multiprocessing import get_context
+from pathlib import Path
+from random import Random
+from statistics import median
+from threading import Event
+from time import perf_counter, sleep
+from urllib.parse import urlencode
+from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
+
+from bench import year
+from bench.footprint import free_port
+from bench.phones import HOST, Load, run_phones, serving
+from dashboard.store import backup, database, keys, nights, recovery
+from engine.record import format_record
+
+BACKED_UP = 200  # games, so that every page that the phones open is there
+MERGES = 5
+
+
+def rebuild(data: Path, games: int) -> tuple[float, Load]:
+    """The scores are emptied, and a real table has this many games that the backup lacks."""
+    year.fill(data, BACKED_UP)
+    year.start_a_night(data)
+    with closing(recovery.prepare(data)) as db:
+        backup.keep(db, data, "routine")
+    (data / database.FILE).write_bytes(b"")
+    (data / "games").mkdir()
+    samples = [format_record(year.sample_game(Random(seed))) for seed in range(20)]
+    for number in range(games):
+        text = re.sub(rb"rehearsal-\d+", b"%d" % number, samples[number % len(samples)])
+        (data / f"games/{number + 1:06}-{number}.jsonl").write_bytes(text)
+    (config := data / "table.toml").write_text(
+        f'[dashboard]\nhost = "{HOST}"\nport = {(port := free_port())}\n'
+    )
+    command = [sys.executable, "-P", "-m", "ratscrew", "play", "--input", "stdin", "--headless"]
+    command += ["--data", str(data), "--config", str(config)]
+    ask, quiet = _browser(port), subprocess.DEVNULL
+
+    def wait_for(count: int) -> None:
+        while table.poll() is None:
+            with suppress(OSError):
+                if json.loads(ask("/api/scores"))["games"] >= count:
+                    return
+            sleep(0.1)
+        raise ChildProcessError
+
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet) as table:
+        wait_for(BACKED_UP)
+        began_s = perf_counter()
+        with _phones(port) as load:
+            wait_for(BACKED_UP + games)
+            took_s = perf_counter() - began_s
+        table.terminate()
+    return took_s, load
+
+
+def merge(data: Path, night_count: int) -> tuple[float, Load]:
+    """The median of a few merges, each of which is undone again."""
+    year.play_nights(data, night_count)
+    year.start_a_night(data)
+    with closing(database.connect(data)) as db, database.writing(db):
+        [twin] = nights.arrivals(db, ["The same person"]).players
+    pin, times_s = keys.new_pin(data), []
+    with serving(data) as (port, _), _phones(port) as load:
+        ask = _browser(port)
+        ask("/operator/sign-in", csrf_token=_field("csrf_token", ask("/operator/sign-in")), pin=pin)
+        token = _field("csrf_token", ask("/operator"))
+
+        def confirm(path: str, **fields: object) -> str:
+            page = ask(path, csrf_token=token, **fields)
+            asks = 'name="confirmed"' in page
+            return (
+                ask(path, csrf_token=token, confirmed=_field("confirmed", page), **fields) if asks else page
+            )
+
+        for _ in range(MERGES):
+            sleep(1)
+            began_s = perf_counter()
+            page = confirm("/operator/merge", player=1, into=twin)
+            times_s.append(perf_counter() - began_s)
+            confirm("/operator/undo", undo=_field("undo", page))
+    return median(times_s), load
+
+
+def _browser(port: int) -> Callable[..., str]:
+    opener = build_opener(ProxyHandler({}), HTTPCookieProcessor())
+
+    def ask(path: str, **form: object) -> str:
+        with opener.open(f"http://{HOST}:{port}{path}", urlencode(form).encode() or None) as answer:
+            return str(answer.read().decode())
+
+    return ask
+
+
+def _field(name: str, page: str) -> str:
+    return str(re.findall(f'name="{name}" value="([^"]+)"', page)[0])
+
+
+@contextmanager
+def _phones(port: int) -> Iterator[Load]:
+    """They poll from a process of their own for as long as the block lasts."""
+    load, done = Load(), Event()
+
+    def poll() -> None:
+        with ProcessPoolExecutor(1, get_context("spawn")) as process:
+            while not done.is_set():
+                spell = process.submit(run_phones, port, 10).result()
+                load.polls_ms += spell.polls_ms
+                load.failures += spell.failures
+
+    with ThreadPoolExecutor() as thread:
+        polling = thread.submit(poll)
+        try:
+            yield load
+        finally:
+            done.set()
+        polling.result()
