@@ -146,7 +146,7 @@ def _parse_line(raw: bytes) -> dict[str, object] | None:
     if len(raw) > MAX_LINE:
         raise RatscrewError(f"the line is over {MAX_LINE:,} bytes. Put each press on a line of its own.")
     if b"\0" * 4 in raw:  # fewer may be UTF-16 or UTF-32
-        raise RatscrewError("a part of the file has been zeroed here. Use another copy, if there is one.")
+        raise RatscrewError("a part has been zeroed. Find another copy.")
     try:
         text = raw.decode("utf-8-sig").strip()
         if not text:

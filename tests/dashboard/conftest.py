@@ -8,6 +8,8 @@ from random import Random
 
 import msgspec
 import pytest
+from flask import Flask
+from jinja2 import BytecodeCache
 
 from dashboard.store import database, keys, nights
 from dashboard.web.app import create_app
@@ -16,6 +18,19 @@ from engine.record import format_record
 from ratscrew.headless.rehearsal import play_match
 
 PLAN = {"format": "points", "rounds": 1, "finals": "on", "minutes": 4, "final_minutes": 8}
+
+
+class CompiledOnce(BytecodeCache, dict):
+    """Each test has an application of its own, and compiling the templates would be half of its time."""
+
+    def load_bytecode(self, bucket):
+        bucket.code = self.get(bucket.checksum)
+
+    def dump_bytecode(self, bucket):
+        self[bucket.checksum] = bucket.code
+
+
+Flask.jinja_options = {"bytecode_cache": CompiledOnce()}
 
 
 def form_token(client, path):

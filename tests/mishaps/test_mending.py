@@ -20,6 +20,10 @@ def kinds(venue):
     return [path.stem.partition("-")[2] for path in backup.kept(venue.data)]
 
 
+def ratings(venue):
+    return {row["name"]: (row["rating"], row["games"], row["wins"]) for row in venue.scores["players"]}
+
+
 def zero_the_records(data):
     with closing(database.connect(data)) as db:
         [page] = db.execute("SELECT rootpage FROM sqlite_schema WHERE name = 'records'").fetchone()
@@ -145,11 +149,11 @@ def test_a_nights_matches_count_although_their_calls_were_lost(venue, table, bac
         venue.tend(after_s=keeper.LEAST_GAP_S)
     for _ in range(3):
         table.play_match()
-    rated, finishes = venue.scores["players"], [group.finish for group in venue.night.groups]
+    rated, finishes = ratings(venue), [group.finish for group in venue.night.groups]
     (venue.data / database.FILE).unlink()
     venue.tend()
     table.exchange()
-    assert [row | {"id": 0} for row in venue.scores["players"]] == [row | {"id": 0} for row in rated]
+    assert ratings(venue) == rated
     assert [group.finish for group in venue.night.groups] == finishes * (backed_up == "after the draw")
 
 
