@@ -18,7 +18,7 @@ EACH_KIND = 2
 MOST_BYTES = 1_000_000_000  # in all, but the latest two are kept whatever their size
 SPARE_BYTES = 20_000_000  # that a backup must leave free, for the games
 
-Kind = Literal["routine", "night", "upgrade"]
+Kind = Literal["routine", "night", "upgrade", "repair"]
 
 
 def kept(data: Path) -> list[Path]:

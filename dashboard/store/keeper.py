@@ -13,8 +13,8 @@ from dashboard.store.pool import Pool
 from dashboard.store.soundness import Damaged
 from engine.messages import TOKEN_FILE
 
-LEAST_GAP_S = 300  # between routine backups
-GAP_S_PER_MB = 60  # for larger scores, to spare an SD card
+LEAST_GAP_S = 60  # between routine backups
+GAP_S_PER_MB = 20  # for larger scores, to spare an SD card
 RETRY_S = 10  # between checks that errors ask for, and a second more for each megabyte
 
 _MADE_ANEW = {
@@ -32,7 +32,7 @@ class Keeper:
         self.fault = ""
         self._data, self._clock = data, clock
         self._retry_s, self._due_s = -inf, -inf
-        self._night = 0  # tonight's number, at the latest look
+        self._night: tuple[int, bool] | None = None  # at the latest look
         self._backed_up: int | None = None  # the revision that the latest backup has
         self._is_suspect = False
         self._untold: list[str] = []
@@ -94,32 +94,41 @@ class Keeper:
     def _due(self) -> backup.Kind | None:
         now_s, path = self._clock(), self._data / database.FILE
         if self._is_suspect or not self._night:
+            self.pool.close()  # the fault may be theirs: one that was opened on a read-only disk stays so
             return "routine" if now_s >= self._retry_s else None
         if not (path.exists() and path.stat().st_size):  # our open connections would never notice
             return "routine"
         db = self.pool.borrow()
         try:
-            night, is_changed = nights.tonight(db).id, database.revision(db) != self._backed_up
+            night, is_changed = _stage_of_night(db), database.revision(db) != self._backed_up
         finally:
             self.pool.give_back(db)
-        has_closed, self._night = night > self._night, night
-        return "night" if has_closed else "routine" if is_changed and now_s >= self._due_s else None
+        if not path.with_name(f"{path.name}-wal").exists():
+            self.pool.close()  # which saves what the removed log held
+        has_moved_on, self._night = night > self._night, night
+        return "night" if has_moved_on else "routine" if is_changed and now_s >= self._due_s else None
 
     def _check(self, kind: backup.Kind) -> None:
         """Verify the scores, and back them up if that is due."""
         self._retry_s, self._is_suspect = self._clock() + RETRY_S, False
-        with soundness.opened(self._data / database.FILE) as db:
+        with soundness.scores(self._data) as db:
             size_mb = backup.size_bytes(db) / 1e6
             self._retry_s += size_mb
             soundness.verify(db)
             if not self._night:
-                self._night, self._backed_up = nights.tonight(db).id, _latest_backup(self._data)
+                self._night, self._backed_up = _stage_of_night(db), _latest_backup(self._data)
             revision = database.revision(db)
             if kind == "night" or (revision != self._backed_up and self._clock() >= self._due_s):
                 backup.keep(db, self._data, kind)
                 gap_s = max(LEAST_GAP_S, GAP_S_PER_MB * size_mb)
                 self._backed_up, self._due_s = revision, self._clock() + gap_s
         self.fault = ""
+
+
+def _stage_of_night(db: database.Database) -> tuple[int, bool]:
+    """It grows when a night is started, and when it is closed."""
+    night = nights.tonight(db)
+    return night.id, night.started
 
 
 def _latest_backup(data: Path) -> int | None:

@@ -19,6 +19,7 @@ PIN_DIGITS = 8
 MOST_SESSIONS = 50
 
 _sessions_lock = Lock()
+_unsaved_sessions: dict[str, str] = {}  # each with the hash of the PIN that opened it
 
 
 def new_pin(data: Path) -> str:
@@ -48,17 +49,23 @@ def is_spare_key(data: Path, typed: str) -> bool:
 def open_session(data: Path) -> str:
     session = secrets.token_hex(16)
     with _sessions_lock:
-        _write(data / SESSIONS_FILE, " ".join([*_sessions(data), _digest(session)][-MOST_SESSIONS:]))
+        try:
+            _write(data / SESSIONS_FILE, " ".join([*_sessions(data), _digest(session)][-MOST_SESSIONS:]))
+        except OSError:  # the operator must get in to see that the disk is full
+            _unsaved_sessions[session] = _read(data / PIN_FILE)
     return session
 
 
 def close_session(data: Path, session: str) -> None:
     with _sessions_lock:
-        _write(data / SESSIONS_FILE, " ".join(each for each in _sessions(data) if each != _digest(session)))
+        _unsaved_sessions.pop(session, None)
+        if _digest(session) in (sessions := _sessions(data)):
+            _write(data / SESSIONS_FILE, " ".join(each for each in sessions if each != _digest(session)))
 
 
 def is_open_session(data: Path, session: str) -> bool:
-    return has_pin(data) and _digest(session) in _sessions(data)
+    is_unsaved = _unsaved_sessions.get(session) == _read(data / PIN_FILE)
+    return has_pin(data) and (is_unsaved or _digest(session) in _sessions(data))
 
 
 def has_pin(data: Path) -> bool:

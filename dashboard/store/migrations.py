@@ -122,6 +122,7 @@ def _recovery(db: Connection) -> None:
         "ALTER TABLE revision ADD COLUMN writes INTEGER NOT NULL DEFAULT 0",
         "ALTER TABLE revision ADD COLUMN edition INTEGER NOT NULL DEFAULT 0",
         "CREATE TABLE journals (uid TEXT PRIMARY KEY, size INTEGER) WITHOUT ROWID",  # no size if given up
+        "CREATE TABLE lost_calls (game INTEGER PRIMARY KEY REFERENCES games, call TEXT NOT NULL)",
         "CREATE TABLE table_names (name TEXT PRIMARY KEY, id TEXT NOT NULL UNIQUE, asked TEXT NOT NULL)",
         """CREATE TABLE mishaps (
             id INTEGER PRIMARY KEY, at TEXT NOT NULL, what TEXT NOT NULL, set_aside TEXT NOT NULL,

@@ -32,6 +32,11 @@ def mark_seen(db: Connection, mishap: int) -> None:
     db.execute("UPDATE mishaps SET seen = 1 WHERE id = ?", [mishap])
 
 
+def close_all(db: Connection) -> None:
+    """In a backup, they are as they stood long ago."""
+    db.execute("UPDATE mishaps SET seen = 1")
+
+
 def count_game_back(db: Connection) -> None:
     db.execute(
         """UPDATE mishaps SET games_back = games_back + 1

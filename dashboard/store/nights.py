@@ -4,13 +4,12 @@ import secrets
 from functools import lru_cache
 
 import msgspec
-from msgspec.structs import replace
 
 from dashboard.judging import Played
 from dashboard.store import games, players, ratings, tallies
 from dashboard.store.database import Database
 from dashboard.tournament.acts import Act, Arrived, Merged, Removed, Undone
-from dashboard.tournament.facts import Called, Finished, Unanswered
+from dashboard.tournament.facts import Finished, Unanswered
 from dashboard.tournament.night import Group, Night, Result
 from dashboard.tournament.outlook import CHANGEOVER_S
 from dashboard.tournament.story import Story, decode_entry
@@ -76,24 +75,10 @@ def new_call(night: Night) -> str:
     return f"{night.id}-{secrets.token_hex(6)}"
 
 
-def recall(db: Database, played: Played) -> Played:
-    """Find a place for a match whose call was lost with the scores. If tonight is waiting for the same
-    match, this is its result. If not, it counts as a rated game under the names that it was played with."""
-    call, story = played.labels.match, _called_in(db, played.labels.match)
-    if not call or (story and (call in story.night.calls or any(g.call == call for g in story.night.groups))):
-        return played
-    seated = tuple(players.find(db, name) for name in played.labels.names.values())
-    waiting = story.night.unplayed if story and not story.night.closed else []
-    if story and (group := next((group for group in waiting if group.players == seated), None)):
-        save(db, story, story.hear(Called(replace(group, call=call, seats=tuple(played.labels.names)))))
-        return played
-    return replace(played, labels=replace(played.labels, match=""))
-
-
 def claim(db: Database, game: int, played: Played, since_call_s: float | None) -> None:
     """Make a game the result of the match that it was called for."""
     call = played.labels.match
-    if (story := _called_in(db, call)) is None:
+    if (story := called_in(db, call)) is None:
         return
     waited_s = CHANGEOVER_S if since_call_s is None else max(round(since_call_s) - played.length_s, 0)
     places, cards = (
@@ -104,7 +89,7 @@ def claim(db: Database, game: int, played: Played, since_call_s: float | None) -
     save(db, story, story.hear(Unanswered(call) if played.labels.bots else Finished(call, result)))
 
 
-def _called_in(db: Database, call: str) -> Story | None:
+def called_in(db: Database, call: str) -> Story | None:
     number = call.partition("-")[0]
     return load(db, int(number)) if number.isdecimal() and len(number) < 10 else None
 

@@ -80,10 +80,7 @@ def restore(data: Path, source: Path) -> Path | None:
 
 def _glance(data: Path) -> None:
     """Look for the damage that is quick to see. Before a migration, look for any, and take a backup."""
-    witnessed = database.witnessed(data)  # first, or a commit in between would put it ahead
-    with soundness.opened(data / FILE) as db:
-        if database.progress(db).writes < witnessed.writes:
-            raise Damaged("had lost its latest changes")
+    with soundness.scores(data) as db:
         if soundness.version(db) < len(MIGRATIONS):
             soundness.verify(db)
             _back_up_if_possible(db, data, "upgrade")
@@ -107,9 +104,10 @@ def _stage(data: Path, source: Path | None, what: str, old_name: str) -> Path:
         _migrate(db)
         with writing(db):
             games_lost = max(0, database.witnessed(data).games - database.progress(db).games)
+            mishaps.close_all(db)
             mishaps.note(db, what, set_aside, games_lost)
             db.execute("UPDATE revision SET edition = random()")
-        _back_up_if_possible(db, data, "routine")  # or the latest backup would be of the old scores
+        _back_up_if_possible(db, data, "repair")  # or the latest backup would be of the old scores
     return data / set_aside
 
 

@@ -52,6 +52,16 @@ def opened(path: Path) -> Iterator[Database]:
         raise Damaged("was damaged") from error
 
 
+@contextmanager
+def scores(data: Path) -> Iterator[Database]:
+    """A folder's own, `opened`."""
+    witnessed = database.witnessed(data)  # first, or a commit in between would put it ahead
+    with opened(data / database.FILE) as db:
+        if database.progress(db).writes < witnessed.writes:
+            raise Damaged("had lost its latest changes")
+        yield db
+
+
 def version(db: Database) -> int:
     number: int = db.execute("PRAGMA user_version").fetchone()[0]
     return number

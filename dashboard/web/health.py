@@ -24,6 +24,7 @@ class Health(Struct, frozen=True):
     backups: list[str]  # when each was taken, newest first
     faults: list[str]
     mishaps: list[Mishap]
+    set_aside: list[str]  # the names of the old files of scores
 
     @property
     def is_disk_low(self) -> bool:
@@ -59,4 +60,5 @@ def health() -> Health:
         [datetime.fromtimestamp(taken_s).isoformat() for taken_s in backup.times_s(state.data)],
         [*filter(None, [state.keeper.fault]), *state.faults.recent()],
         mishaps.latest(db, MOST_MISHAPS),
+        [path.name for path in state.data.glob("*-*.db")],
     )

@@ -62,8 +62,9 @@ class Cabinet:
         house = self._house()
         with ExitStack() as stack:
             threads = stack.enter_context(closing(ThreadFaults(self.console.say)))
-            journal = stack.enter_context(closing(DiskJournal(self.data, self.config.url or "")))
-            uplink = self._link(journal, stack) if self.dashboard else None
+            joined = self._joined()
+            journal = stack.enter_context(closing(DiskJournal(self.data, joined.label if joined else "")))
+            uplink = self._link(joined, journal, stack) if self.dashboard else None
             for line in filter(None, (self.greeting, journal.warning)):
                 self.console.say(line)
             listeners = [self.console.announce, *([self._open_speaker(stack)] if self.screen else [])]
@@ -136,12 +137,16 @@ class Cabinet:
         title = next((name for name, rules in house.presets.items() if rules == deal.rules), "house")
         return replace(house.lineup(), players=players, title=title, rules=deal.rules)
 
-    def _link(self, journal: DiskJournal, stack: ExitStack) -> Uplink:
+    def _joined(self) -> OtherDashboard | None:
+        url, token = self.config.url, self.config.token
+        if url and not token and self.dashboard:
+            raise RatscrewError("Joining a dashboard needs --token. The operator's page shows it.")
+        return OtherDashboard(url, token or "") if url else None
+
+    def _link(self, joined: OtherDashboard | None, journal: DiskJournal, stack: ExitStack) -> Uplink:
         config = self.config
-        if config.url:
-            if not config.token:
-                raise RatscrewError("Joining a dashboard needs --token. The operator's page shows it.")
-            dashboard: Dashboard = OtherDashboard(config.url, config.token)
+        if joined:
+            dashboard: Dashboard = joined
         else:
             process = DashboardProcess(self.data, config.host, config.port, self.console.say)
             dashboard = stack.enter_context(closing(process))

@@ -39,10 +39,10 @@ Post = Callable[[str, bytes], tuple[int, bytes]]
 class Courier:
     """It lets `OSError`, `Refused` and `Stranger` through when they are not about one game."""
 
-    def __init__(self, outbox: Outbox, post: Post, clock: Callable[[], float], joined: str) -> None:
-        """`joined` is the dashboard's address, or empty if it is the table's own."""
+    def __init__(self, outbox: Outbox, post: Post, clock: Callable[[], float], label: str) -> None:
+        """`label` is the dashboard's."""
         self.edition = ""  # of the scores, when we last took stock
-        self._outbox, self._post, self._clock, self._joined = outbox, post, clock, joined
+        self._outbox, self._post, self._clock, self._label = outbox, post, clock, label
         self._retry_s = inf
         self._newly_stuck = "", -inf
 
@@ -114,5 +114,6 @@ class Courier:
     def _was_ours(self, record: bytes) -> bool:
         """A table that visits another's dashboard must not bring its whole past along."""
         with suppress(RatscrewError):
-            return parse_record(record.partition(b"\n")[0], "").header.labels.dashboard == self._joined
+            label = parse_record(record.partition(b"\n")[0], "").header.labels.dashboard
+            return not set(label.split(" ")).isdisjoint(self._label.split(" "))
         return bool(untorn(record).strip())  # the operator should hear of a damaged one

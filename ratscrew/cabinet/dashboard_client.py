@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 import msgspec
 
-from engine.messages import Refusal
+from engine.messages import Refusal, digest_of
 
 TIMEOUT_S = 10
 MAX_ANSWER = 1_000_000
@@ -24,12 +24,21 @@ class Dashboard(Protocol):
     @property
     def token(self) -> str: ...
 
+    @property
+    def label(self) -> str:
+        """For the journals of the games that are played for it. The table's own has none."""
+
 
 @dataclass
 class OtherDashboard:
     url: str
     token: str
     last_error: str | None = None
+
+    @property
+    def label(self) -> str:
+        """It is known again by either word, since its address or its token may change."""
+        return " ".join(digest_of(each.encode())[:8] for each in (self.url, self.token))
 
 
 @dataclass

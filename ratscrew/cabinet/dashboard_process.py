@@ -20,6 +20,8 @@ HUNG_S = 15
 class DashboardProcess:
     """Its thread owns the child, and passes on what it prints. The uplink reads `last_error`."""
 
+    label = ""
+
     def __init__(self, data: Path, host: str, port: int, say: Callable[[str], None]) -> None:
         listen(host, port).close()
         self.url = url_of({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host), port)

@@ -36,7 +36,7 @@ class _Draft:
 
 class DiskJournal(Journal):
     def __init__(self, data: Path, dashboard: str = "") -> None:
-        """`dashboard` is the address of the one that the table has joined, if any."""
+        """`dashboard` is the label of the one that the table has joined, if any."""
         super().__init__()
         self._dashboard = dashboard
         self.warning: str | None = None

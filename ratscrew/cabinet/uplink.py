@@ -16,7 +16,7 @@ from engine.messages import LIVE_ROUTE, NOT_NOW, Live, Orders
 from engine.wording import player_name
 from hardware.scene import Scene
 from ratscrew.cabinet.courier import Courier
-from ratscrew.cabinet.dashboard_client import Dashboard, OtherDashboard, Refused, Stranger, post, understood
+from ratscrew.cabinet.dashboard_client import Dashboard, Refused, Stranger, post, understood
 from ratscrew.cabinet.outbox import Outbox
 from ratscrew.cabinet.threads import start_thread
 
@@ -28,10 +28,10 @@ PI_SERIAL = Path("/proc/device-tree/serial-number")
 
 
 def identity(data: Path) -> str:
-    """With a Pi's serial number, so that two copies of one SD card are two tables."""
+    """With the file's inode and a Pi's serial number, so that a copied folder or card is another table."""
     serial = PI_SERIAL.read_bytes().hex() if PI_SERIAL.exists() else ""
     with suppress(OSError):  # the journal has a fault of its own then
-        return kept_secret(data / ID_FILE) + serial
+        return f"{kept_secret(data / ID_FILE)} {(data / ID_FILE).stat().st_ino} {serial}"
     return serial or token_hex(16)
 
 
@@ -49,8 +49,7 @@ class Uplink:
         self.orders: Orders | None = None
         self._dashboard, self._name, self._id, self._outbox, self._clock = dashboard, name, id_, outbox, clock
         self._post = partial(post, dashboard)
-        joined = dashboard.url if isinstance(dashboard, OtherDashboard) else ""
-        self._courier = Courier(outbox, self._post, clock, joined)
+        self._courier = Courier(outbox, self._post, clock, dashboard.label)
         self._trouble: str | None = None
         self._shown: tuple[Scene, str, str, str] | None = None
         self._sent: Live | None = None

@@ -26,8 +26,7 @@ def dashboard(data: Path, port: int | None, host: str, reset_pin: bool, restore:
     if restore:
         old = recovery.restore(data, restore)
         click.echo("Restored. The tables will send any later games again.")
-        if old:
-            click.echo(f"The scores as they were are in {old}.")
+        click.echo(f"The scores as they were are in {old}." if old else f"{data} had no scores before.")
     if reset_pin:
         with database.explained(data):
             data.mkdir(parents=True, exist_ok=True)

@@ -84,16 +84,16 @@ class Venue(Bar):
 class Cabinet:
     """A table's journal and uplink. Whole games are written straight into the journal."""
 
-    def __init__(self, venue, data, name="Table 2", url=URL):
-        self.venue, self.data, self._name, self._url = venue, data, name, url
+    def __init__(self, venue, data, name="Table 2", url=URL, token=""):
+        self.venue, self.data, self._name, self.url, self._token = venue, data, name, url, token
         self.journal = None
         self.restart()
 
     def restart(self):
         if self.journal:
             self.journal.close()
-        self.journal = DiskJournal(self.data, self._url)
-        dashboard = OtherDashboard(self._url, read_secret(self.venue.data / TOKEN_FILE))
+        dashboard = OtherDashboard(self.url, self._token or read_secret(self.venue.data / TOKEN_FILE))
+        self.journal = DiskJournal(self.data, dashboard.label)
         identity = uplink.identity(self.data)
         self.uplink = uplink.Uplink(
             dashboard, self._name, identity, self.journal.outbox, lambda: self.venue.now_s

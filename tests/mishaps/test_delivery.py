@@ -1,13 +1,15 @@
 """A game is owed until it has a receipt, and whatever goes wrong is said on both sides."""
 
+import errno
 import json
+import shutil
 import sqlite3
 from contextlib import closing
 
 import msgspec
 import pytest
 
-from dashboard.store import database, games
+from dashboard.store import database, games, keys
 from dashboard.web.tables import MAX_TABLES
 from engine.messages import GAMES_ROUTE, LIVE_ROUTE, Live
 from engine.record import Header, Labels, Mark, Record
@@ -98,7 +100,7 @@ def test_a_finished_journal_with_no_marker_is_sent_and_an_abandoned_one_is_not(v
 
 
 def test_a_visiting_table_does_not_bring_its_past_along(venue, join):
-    home = join("visitor", url="http://127.0.0.1:2")
+    home = join("visitor", url="http://127.0.0.1:2", token="of another bar")
     home.play("at home")
     home.journal.outbox.settle(home.journal.outbox.first())
     home.journal.close()
@@ -118,6 +120,25 @@ def test_two_tables_with_one_command_are_two_tables_and_keep_their_names(venue, 
     for cabinet in (second, first):
         cabinet.restart()
     assert [second.exchange().match, first.exchange().match] == matches[::-1]
+
+
+def test_a_copy_of_a_tables_folder_is_another_table(venue, table, join):
+    shutil.copytree(table.data, table.data.with_name("copy"))
+    for cabinet in (table, join("copy")):
+        cabinet.exchange()
+    assert "Table 2 is on" in venue.health and "Table 3 is on" in venue.health
+
+
+def test_the_operator_can_sign_in_on_a_full_disk(venue, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "full")
+
+    monkeypatch.setattr(keys, "write_whole", full)
+    venue.sign_in(venue.guest, venue.pin)
+    assert venue.guest.get("/operator/health").status_code == 200
+    monkeypatch.undo()
+    keys.new_pin(venue.data)
+    assert venue.guest.get("/operator/health").status_code == 302
 
 
 def test_a_table_that_has_lost_its_identity_takes_up_its_name_again(venue, table):

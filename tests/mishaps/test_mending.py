@@ -7,9 +7,12 @@ import pytest
 
 from dashboard.disk import read_secret
 from dashboard.store import backup, database, keeper, keys, recovery, soundness
+from engine.cards import SEATS
 from engine.messages import TOKEN_FILE
 from engine.record import Mark
+from hardware.scene import Scene
 from ratscrew.cabinet import courier
+from ratscrew.headless.rehearsal import play_match
 from tests.released.conftest import EXPECTED, STORED
 
 EIGHT = ["Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gil", "Hal"]
@@ -142,19 +145,91 @@ def test_games_that_come_back_do_not_make_an_evening(venue, table, used):
     assert (len(venue.stored), venue.records["tonight"]["fastest_slaps"]) == (4, [])
 
 
-@pytest.mark.parametrize("backed_up", ["before the night", "after the draw"])
-def test_a_nights_matches_count_although_their_calls_were_lost(venue, table, backed_up):
-    venue.start(EIGHT, rounds=2)
-    if backed_up == "after the draw":
-        venue.tend(after_s=keeper.LEAST_GAP_S)
-    for _ in range(3):
-        table.play_match()
-    rated, finishes = ratings(venue), [group.finish for group in venue.night.groups]
+def lose_the_scores(venue):
     (venue.data / database.FILE).unlink()
     venue.tend()
+
+
+def test_the_matches_of_a_night_that_was_lost_whole_are_still_rated(venue, table):
+    venue.start(EIGHT, rounds=2)
+    for _ in range(3):
+        table.play_match()
+    rated = ratings(venue)
+    lose_the_scores(venue)
     table.exchange()
-    assert ratings(venue) == rated
-    assert [group.finish for group in venue.night.groups] == finishes * (backed_up == "after the draw")
+    assert (ratings(venue), venue.night.groups) == (rated, ())
+
+
+def test_a_night_of_two_tables_comes_back_to_its_champion_in_spite_of_a_new_name(venue, join):
+    tables = join("first"), join("second")
+    venue.start(EIGHT, rounds=3)
+    venue.tend()
+    venue.do("rename", player=1, name="Annie")
+    while not venue.night.champion:
+        matches = [(table, table.exchange().match) for table in tables]
+        for table, match in matches:
+            if match:
+                table.write(play_match(match, venue.random))
+                table.exchange()
+    before = venue.night
+    lose_the_scores(venue)
+    for table in tables:
+        table.exchange()
+    assert [group.finish for group in venue.night.groups] == [group.finish for group in before.groups]
+    assert (venue.night.champion, sorted(ratings(venue))) == (before.champion, EIGHT)
+
+
+@pytest.mark.parametrize("is_backed_up", [True, False])
+def test_a_match_in_play_goes_on_through_a_repair_and_counts(venue, table, is_backed_up):
+    venue.start(EIGHT, rounds=2)
+    if is_backed_up:
+        venue.tend()
+    table.play_match()
+    table.play_match()
+    match = table.exchange().match
+    table.uplink.show(Scene("game", SEATS), match.id, "", "")
+    lose_the_scores(venue)
+    assert [table.exchange().match.id for _ in range(2)] == [match.id] * 2
+    assert [group.call for group in venue.night.groups if group.started] == [match.id] * is_backed_up
+    table.write(play_match(match, venue.random))
+    table.exchange()
+    assert sum(games for _, games, _ in ratings(venue).values()) == 12
+
+
+def test_games_come_back_to_a_dashboard_that_has_a_new_address(venue, table, used):
+    table.url = "http://127.0.0.1:2"
+    table.restart()
+    lose_the_scores(venue)
+    table.exchange()
+    assert venue.stored == list("abcd")
+
+
+def test_a_log_that_is_removed_under_a_running_dashboard_loses_nothing(venue, used):
+    used.with_name("scores.db-wal").unlink()
+    venue.do("sign-up", name="Ann")
+    venue.tend()
+    venue.cut_power()
+    venue.restart()
+    assert (venue.stored, len(venue.night.players)) == (list("abcd"), 1)
+
+
+def test_connections_that_cannot_write_are_not_kept(venue, table):
+    table.exchange()
+    for db in venue.keeper.pool._idle:
+        db.execute("PRAGMA query_only = ON")
+    table.play("a")
+    table.exchange()
+    assert "readonly" in table.uplink.fault
+    venue.tend()
+    table.exchange()
+    assert venue.stored == ["a"]
+
+
+def test_a_second_repair_does_not_bring_the_first_back_unread(venue, table, used):
+    for _ in range(2):
+        lose_the_scores(venue)
+        table.exchange()
+    assert (venue.health.count("Came back: 2 games"), "Still missing" in venue.health) == (1, False)
 
 
 @pytest.mark.parametrize("is_damaged", [False, True])

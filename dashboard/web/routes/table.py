@@ -7,7 +7,18 @@ import msgspec
 from flask import Blueprint, Response, abort, request
 
 from dashboard.judging import Played, judge
-from dashboard.store import database, evenings, games, journals, mishaps, naming, nights, players, table_names
+from dashboard.store import (
+    database,
+    evenings,
+    games,
+    journals,
+    lost_calls,
+    mishaps,
+    naming,
+    nights,
+    players,
+    table_names,
+)
 from dashboard.store.database import writing
 from dashboard.store.table_names import Claim
 from dashboard.tournament import calls
@@ -15,8 +26,9 @@ from dashboard.tournament.night import Night
 from dashboard.web.state import app_state
 from engine import messages
 from engine.errors import RatscrewError
-from engine.messages import PROTOCOL, Live, Orders, Receipt, Stock
+from engine.messages import PROTOCOL, Live, Match, Orders, Receipt, Stock
 from engine.record import Record, parse_record
+from engine.rules import CLASSIC
 
 MAX_MESSAGE_BYTES = 65_536
 PATIENCE_S = 0.1  # for another write to end. A table that waited for a long one would hold a guest's thread.
@@ -33,12 +45,9 @@ def live() -> Response:
     if said.protocol != PROTOCOL:
         raise RatscrewError(_OTHER_RELEASE)
     heard, night = _attend(said)
-    group = calls.called_at(night, heard.table)
-    if group and heard.waiting and heard.match != group.call:  # one of those games may be this match
-        group = None
     switches, offers = naming.read(db), state.offers.exchange(heard)
     orders = Orders(
-        calls.match(night, group, players.names(db, group.players)) if group else None,
+        _match_for(heard, night),
         state.guest_url,
         tuple(offer for offer in offers if switches.phones and not players.is_hidden(db, offer.name)),
         state.tables.renamed(heard.people)
@@ -88,10 +97,12 @@ def _store(played: Played, again: bool) -> int:
         mishaps.count_game_back(db)
     elif played.has_people:
         evenings.note_play(db, state.now)
-    if database.edition(db):
-        played = nights.recall(db, played)
-    game = games.store(db, played)
-    nights.claim(db, game, played, state.tables.since_call_s(played.labels.match))
+    if lost_calls.is_lost(db, played.labels.match):
+        game = lost_calls.store(db, played)
+    else:
+        game = games.store(db, played)
+        nights.claim(db, game, played, state.tables.since_call_s(played.labels.match))
+    lost_calls.place_all(db)
     return game
 
 
@@ -102,12 +113,16 @@ def _attend(said: Live) -> tuple[Live, Night]:
     in_play = {group.table for group in story.night.unplayed if group.started and group.call != said.match}
     heard, claim = state.tables.hear(said, given, in_play), Claim(said.id, said.table)
     tables, is_new = state.tables.seats(), said.id and given.get(heard.table) != claim
-    if not is_new and calls.attend(story, heard, tables, "trial") is story:  # most messages change nothing
+    has_news = (
+        lost_calls.place_one(db, story, heard) or calls.attend(story, heard, tables, "trial") is not story
+    )
+    if not (is_new or has_news):  # most messages change nothing, and touch no disk
         return heard, story.night
     try:
         with writing(db, PATIENCE_S):
             if is_new:
                 table_names.save(db, heard.table, claim)
+            lost_calls.place_all(db, heard)
             before = nights.current(db)
             after = calls.attend(before, heard, tables, nights.new_call(before.night))
             if after is not before:
@@ -117,6 +132,15 @@ def _attend(said: Live) -> tuple[Live, Night]:
             raise
         return heard, story.night  # the table will say it again
     return heard, after.night
+
+
+def _match_for(table: Live, night: Night) -> Match | None:
+    db, group = app_state().db, calls.called_at(night, table.table)
+    if table.is_playing and lost_calls.is_lost(db, table.match):  # only its id is read, to let it play on
+        return Match(table.match, "", table.names, CLASSIC)
+    if not group or (table.waiting and table.match != group.call):  # one of those games may be this match
+        return None
+    return calls.match(night, group, players.names(db, group.players))
 
 
 def _message(kind: type[Message]) -> Message:
