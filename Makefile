@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: play test quick check bench pictures
+.PHONY: play test quick guest check bench pictures
 
 play: $(VENV)/.play
 	@$(BIN)/ratscrew play $(ARGS)
@@ -13,6 +13,13 @@ test: $(VENV)/.dev
 
 quick: $(VENV)/.dev
 	$(BIN)/pytest --quiet --numprocesses auto -m "not needs and not slow" $(ARGS)
+
+# Power cuts of a whole machine in QEMU. SEED=N repeats a run's choices, and SYNCS=off must make it fail.
+CUTS ?= 1
+SYNCS ?= on
+guest: $(VENV)/.dev
+	@tools/debian-packages guest
+	CUTS=$(CUTS) SEED=$(SEED) SYNCS=$(SYNCS) $(BIN)/pytest --capture=no --tb=short tests/guest $(ARGS)
 
 check: $(VENV)/.dev
 	$(BIN)/ruff check .
