@@ -4,6 +4,7 @@ import signal
 import socket
 import subprocess
 import sys
+from collections import Counter
 from contextlib import ExitStack, closing, contextmanager
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from threading import Thread
@@ -11,8 +12,9 @@ from threading import Thread
 import psutil
 import pytest
 
+from bench import year
 from bench.footprint import free_port
-from dashboard.store import database, games, recovery
+from dashboard.store import database, games, ratings, recovery
 from dashboard.web.server import THREADS
 from engine.messages import TOKEN_FILE
 from ratscrew.cabinet import dashboard_process
@@ -145,3 +147,12 @@ server.IDLE_S, server.MAX_CONNECTIONS = 2, 40
         for each in idle:
             stack.enter_context(each)
         assert (idle[0].recv(1), games_counted(port)) == (b"", 0)
+
+
+def test_a_merge_rates_the_season_once_however_many_nights_it_has(tmp_path, monkeypatch):
+    year.fill(tmp_path, 0)
+    year.play_nights(tmp_path, 3)
+    bar, rated = Bar(tmp_path), Counter()
+    monkeypatch.setattr(ratings, "_rate", lambda db, game, places: rated.update([game]))
+    assert bar.do("merge", player=1, into=100).status_code == 303
+    assert (set(rated.values()), len(rated) > 100) == ({1}, True)
