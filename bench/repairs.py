@@ -50,7 +50,7 @@ def rebuild(data: Path, games: int) -> tuple[float, Load]:
             with suppress(OSError):
                 if json.loads(ask("/api/scores"))["games"] >= count:
                     return
-            sleep(0.1)
+            sleep(0.5)
         raise ChildProcessError
 
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet) as table:

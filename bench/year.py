@@ -71,7 +71,7 @@ def play_nights(data: Path, count: int) -> None:
                 group = calls.called_at(called.night, "Bench")
                 assert group
                 sample = random.choice(samples[len(group.players)])
-                played = replace(sample, uid=call, labels=replace(sample.labels, match=call))
+                played = replace(sample, uid=call, labels=replace(sample.labels, match=group.call))
                 nights.claim(db, games.store(db, played), played, None)
             nights.do(db, Closed())
 

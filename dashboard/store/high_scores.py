@@ -5,6 +5,8 @@ from dashboard.store.database import Database, revision
 from engine.cards import SEATS
 from engine.high_scores import CATEGORIES, RUNS, SLAPS, TOP, HighScore, HighScores, Ladder, ladder
 
+FEW_GAMES = 300
+
 _TALLIED = """SELECT category, abs(merit), game, seat, name, player, since
     FROM tallies CROSS JOIN players ON id = player WHERE name IS NOT NULL AND span = ?"""
 _BEST_FIRST = {SLAPS: ("best_us", "ASC"), RUNS: ("best_score", "DESC")}
@@ -62,9 +64,10 @@ def _ladder(db: Database, span: str, category: str, first: int) -> Ladder:
 def _nameless(db: Database, category: str, first: int) -> list[HighScore]:
     """The best at each seat that nobody has signed."""
     column, order = _BEST_FIRST[category]
-    # For one evening, its few games are quicker to go through than the index of all of them.
+    # An evening's few games are quicker to go through than the index of all of them, which `+` turns off.
+    plus = "+" if games.count(db) - first < FEW_GAMES else ""
     query = f"""SELECT {column}, game FROM seats CROSS JOIN games ON id = game
-        WHERE {"+" * (first > 1)}seat = :seat AND player IS NULL AND {"+" * (first > 1)}{column} IS NOT NULL
+        WHERE {plus}seat = :seat AND player IS NULL AND {plus}{column} IS NOT NULL
             AND game >= :first AND NOT void AND NOT EXISTS (
                 SELECT 1 FROM hidden_scores AS hidden WHERE hidden.game = seats.game AND hidden.seat = :seat
                     AND category = :category

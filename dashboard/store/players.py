@@ -3,6 +3,7 @@
 A hidden one reads the same, but keeps their key, so that nobody can take the name again.
 """
 
+import json
 from collections.abc import Iterable
 
 from dashboard.names import name_key, parse_name
@@ -38,7 +39,11 @@ def shown_name(db: Database, player: int) -> str:
 
 
 def names(db: Database, players: Iterable[int]) -> dict[int, str]:
-    return {player: shown_name(db, player) for player in players}
+    """As one row, because a thread gives up the interpreter for each, and on a busy server waits for it."""
+    wanted = list(players)
+    query = "SELECT json_group_object(players.id, name) FROM json_each(?) JOIN players ON players.id = value"
+    found = json.loads(db.execute(query, [json.dumps(wanted)]).fetchone()[0])
+    return {player: found.get(str(player)) or shown_name(db, player) for player in wanted}
 
 
 def removed(db: Database) -> set[int]:

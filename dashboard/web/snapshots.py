@@ -14,7 +14,7 @@ from dashboard.store.database import reading
 from dashboard.web.state import app_state
 
 MAX_PAGES = 200
-MOST_A_SECOND = 3  # times that polls have one page made
+MOST_A_SECOND = 2  # times that polls have one page made
 
 
 class Snapshot(Struct, frozen=True):

@@ -5,6 +5,7 @@ from contextlib import suppress
 from http import HTTPStatus
 from itertools import islice
 from math import inf
+from time import sleep
 from urllib.parse import urlencode
 
 import msgspec
@@ -29,6 +30,7 @@ from ratscrew.cabinet.outbox import Outbox
 BATCH = 200  # journals that are asked about at once
 RETRY_S = 60  # for stuck games
 SHOWN_S = 60
+MOST_REST_S = 0.5
 MOST_STUCK = 20  # that are reported at once
 NO_RECEIPT = "The answer was not our dashboard's receipt."
 _NOT_THE_GAMES_FAULT = (NOT_NOW, HTTPStatus.UNAUTHORIZED, HTTPStatus.SERVICE_UNAVAILABLE)
@@ -80,12 +82,15 @@ class Courier:
             self._outbox.owe(self._outbox.stuck)
             self._retry_s = self._clock() + RETRY_S
         while self._clock() < until_s and (name := self._outbox.first()):
+            began_s = self._clock()
             if cause := self._send(name):
                 if name not in self._outbox.stuck:
                     self._newly_stuck = name, self._clock()
                 self._outbox.set_aside(name, cause)
             else:
                 self._outbox.settle(name)
+            if self._outbox:  # a long backlog must leave the dashboard time for its guests
+                sleep(min(self._clock() - began_s, MOST_REST_S))
 
     def _send(self, name: str) -> str | None:
         """Returns why the game is still owed, if it is."""

@@ -227,6 +227,6 @@ def test_a_page_that_changes_very_fast_is_made_for_polls_only_a_few_times_a_seco
     for game in range(6):
         bar.send(typed_game(game=f"game {game}"))
         etags.append(bar.guest.get("/games", headers={"If-None-Match": etags[-1]}).headers["ETag"])
-    assert len(set(etags[1:])) == 3
+    assert len(set(etags[1:])) == 2
     bar.now_s += 1
     assert "/games/6" in bar.guest.get("/games", headers={"If-None-Match": etags[-1]}).text
