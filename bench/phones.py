@@ -5,7 +5,7 @@ import re
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
@@ -40,7 +40,13 @@ def percentile(values: list[float], share: float) -> float:
 
 def run_phones(port: int, seconds: float, phones: int = 100, idle: int = 200, token: str = "") -> Load:
     """With the tables' token, a table plays too: three changes a second, and a finished game each second."""
-    return asyncio.run(_run(port, seconds, phones, idle, token))
+    until_s = time.monotonic() + seconds
+    return asyncio.run(_run(port, lambda: time.monotonic() < until_s, phones, idle, token))
+
+
+def run_phones_while(port: int, flag: Path) -> Load:
+    """For as long as that file is there."""
+    return asyncio.run(_run(port, flag.exists, 100, 200, ""))
 
 
 @contextmanager
@@ -81,10 +87,10 @@ async def _ask(
     return etag[1] if etag else ""
 
 
-async def _phone(port: int, until_s: float, random: Random, load: Load) -> None:
+async def _phone(port: int, goes_on: Callable[[], bool], random: Random, load: Load) -> None:
     page, etag, link = random.choice(POLLED), "", None
     due_s = time.monotonic() + random.random()
-    while due_s < until_s:
+    while goes_on():
         await asyncio.sleep(due_s - time.monotonic())
         tapped = random.random() < 1 / TAP_EVERY_S
         opened = random.choice((page, f"/players/{random.randint(1, 64)}", f"/games/{random.randint(1, 99)}"))
@@ -102,12 +108,12 @@ async def _phone(port: int, until_s: float, random: Random, load: Load) -> None:
         link[1].close()
 
 
-async def _table(port: int, until_s: float, token: str, load: Load) -> None:
+async def _table(port: int, goes_on: Callable[[], bool], token: str, load: Load) -> None:
     record = sample_game(Random(2))
     view, header = replay(record)[0].view(), f"Authorization: Bearer {token}\r\n"
     template, step = format_record(record), 0
     link = await asyncio.open_connection(HOST, port)
-    while time.monotonic() < until_s:
+    while goes_on():
         step += 1
         live = Live("Bench", SEATS, "game", view=replace(view, counts=dict.fromkeys(SEATS, step % 13)))
         try:
@@ -121,12 +127,11 @@ async def _table(port: int, until_s: float, token: str, load: Load) -> None:
     link[1].close()
 
 
-async def _run(port: int, seconds: float, phones: int, idle: int, token: str) -> Load:
+async def _run(port: int, goes_on: Callable[[], bool], phones: int, idle: int, token: str) -> Load:
     load = Load()
     idlers = [await asyncio.open_connection(HOST, port) for _ in range(idle)]
-    until_s = time.monotonic() + seconds
-    tables = [_table(port, until_s, token, load)] if token else []
-    await asyncio.gather(*tables, *(_phone(port, until_s, Random(n), load) for n in range(phones)))
+    tables = [_table(port, goes_on, token, load)] if token else []
+    await asyncio.gather(*tables, *(_phone(port, goes_on, Random(n), load) for n in range(phones)))
     for _, writer in idlers:
         writer.close()
     return load

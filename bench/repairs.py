@@ -5,20 +5,20 @@ import re
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from multiprocessing import get_context
 from pathlib import Path
 from random import Random
 from statistics import median
-from threading import Event
+from tempfile import NamedTemporaryFile
 from time import perf_counter, sleep
 from urllib.parse import urlencode
 from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
 from bench import year
 from bench.footprint import free_port
-from bench.phones import HOST, Load, run_phones, serving
+from bench.phones import HOST, Load, percentile, run_phones_while, serving
 from dashboard.store import backup, database, keys, nights, recovery
 from engine.record import format_record
 
@@ -108,19 +108,10 @@ def _field(name: str, page: str) -> str:
 @contextmanager
 def _phones(port: int) -> Iterator[Load]:
     """They poll from a process of their own for as long as the block lasts."""
-    load, done = Load(), Event()
-
-    def poll() -> None:
-        with ProcessPoolExecutor(1, get_context("spawn")) as process:
-            while not done.is_set():
-                spell = process.submit(run_phones, port, 10).result()
-                load.polls_ms += spell.polls_ms
-                load.failures += spell.failures
-
-    with ThreadPoolExecutor() as thread:
-        polling = thread.submit(poll)
-        try:
+    load = Load()
+    with ProcessPoolExecutor(1, get_context("spawn")) as process:
+        process.submit(percentile, [0], 0).result()  # so that it has started
+        with NamedTemporaryFile() as flag:
+            polling = process.submit(run_phones_while, port, Path(flag.name))
             yield load
-        finally:
-            done.set()
-        polling.result()
+        load.polls_ms, load.failures = polling.result().polls_ms, polling.result().failures

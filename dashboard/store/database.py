@@ -66,6 +66,7 @@ def connect(data: Path) -> Database:
     try:
         db.execute("PRAGMA synchronous = FULL")  # or a power cut can take back a commit
         db.execute("PRAGMA foreign_keys = ON")
+        db.execute("PRAGMA cache_size = -300")  # kB. There are several of us, and the kernel caches too.
     except sqlite3.Error:
         db.close()
         raise

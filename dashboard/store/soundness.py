@@ -36,6 +36,7 @@ def opened(path: Path) -> Iterator[Database]:
     options = "mode=ro" if may_be_in_use else "immutable=1"
     try:
         with closing(database.open_file(path, options)) as db:
+            db.execute("PRAGMA cache_size = -300")
             if version(db) > len(MIGRATIONS):
                 raise RatscrewError(
                     f"{path}: the schema is version {version(db)}, and we read up to {len(MIGRATIONS)}. "

@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import os
 import resource
 import socket
 import sys
@@ -20,7 +21,7 @@ from dashboard.web.state import AppState
 from engine.messages import MAX_RECORD_BYTES
 
 MAX_CONNECTIONS = 900
-THREADS = 8  # so that guests have some while a long change holds up the operator and the tables
+THREADS = 6  # so that guests have some while a long change holds up the operator and the tables
 IDLE_S = 60
 SWITCH_INTERVAL_S = 0.001  # how long a busy thread may keep a guest's from the interpreter, each time
 
@@ -60,6 +61,8 @@ def serve(data: Path, host: str, port: int, on_ready: Callable[[], None] = lambd
 
 
 def _keep(state: AppState) -> None:
+    if sys.platform == "linux":  # where each thread has its own priority
+        os.nice(19)
     while True:
         try:
             state.keeper.tend()

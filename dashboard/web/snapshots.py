@@ -5,57 +5,63 @@ from collections import OrderedDict
 from collections.abc import Callable
 from functools import wraps
 from hashlib import sha256
+from math import inf
 from threading import Lock
 
-from flask import Response, current_app, request
+from flask import Response, copy_current_request_context, current_app, request
 from msgspec import Struct
 
 from dashboard.store.database import reading
 from dashboard.web.state import app_state
 
 MAX_PAGES = 200
-MOST_A_SECOND = 2  # times that polls have one page made
+RUSH_S = 2
+FRESH_S = 0.4
 
 
 class Snapshot(Struct, frozen=True):
     state: object
     etag: str
     packed: bytes
-    made_s: tuple[float, ...]  # when it and those just before it were made
+    made_s: float
+    before_s: float  # when the one before it was made
 
 
 class Snapshots:
     def __init__(self) -> None:
         self._pages: OrderedDict[str, Snapshot] = OrderedDict()
-        self._making: set[str] = set()
         self._lock = Lock()
+        self._refreshing = Lock()
 
-    def get(self, path: str, state: Callable[[], object], make: Callable[[], str], is_poll: bool) -> Snapshot:
-        """A poll comes again in a second. So it takes the old page if a new one is on its way, or if
-        the page is changing too fast to be worth following."""
+    def get(self, path: str, state: Callable[[], object], make: Callable[[], str]) -> Snapshot:
         old, now_s = self._pages.get(path), app_state().clock()
-        made_s = tuple(each for each in old.made_s if now_s - each < 1) if old else ()
-        if old and is_poll and (path in self._making or len(made_s) >= MOST_A_SECOND):
-            return old
         with reading(app_state().db):
             now = state()
             if old and old.state == now:
                 return old
-            self._making.add(path)
-            try:
-                body = make().encode()
-                page = Snapshot(now, sha256(body).hexdigest()[:20], gzip.compress(body, 3), (*made_s, now_s))
-                self._keep(path, page)
-            finally:
-                self._making.discard(path)
-        return page
-
-    def _keep(self, path: str, page: Snapshot) -> None:
+            body = make().encode()
+        before_s = old.made_s if old else -inf
+        page = Snapshot(now, sha256(body).hexdigest()[:20], gzip.compress(body, 3), now_s, before_s)
         with self._lock:
             self._pages[path] = page
             self._pages.move_to_end(path)
             if len(self._pages) > MAX_PAGES:
                 self._pages.popitem(last=False)
+        return page
+
+    def in_a_rush(self, path: str) -> Snapshot | None:
+        """The page, if it is being made more often than one phone polls."""
+        page = self._pages.get(path)
+        return page if page and app_state().clock() - page.before_s < RUSH_S else None
+
+    def refresh(self, path: str, state: Callable[[], object], make: Callable[[], str]) -> None:
+        """Unless it is fresh enough, or another thread is at this work."""
+        page = self._pages.get(path)
+        if page and app_state().clock() - page.made_s >= FRESH_S and self._refreshing.acquire(blocking=False):
+            try:
+                self.get(path, state, make)
+            finally:
+                self._refreshing.release()
 
 
 def snapshot(
@@ -70,11 +76,13 @@ def snapshot(
     def decorate(view: Callable[..., str]) -> Callable[..., Response]:
         @wraps(view)
         def serve(**arguments: int) -> Response:
-            snapshots, is_poll = (
-                current_app.extensions["snapshots"],
-                bool(request.if_none_match) and kind == "text/html",
+            snapshots: Snapshots = current_app.extensions["snapshots"]
+            recipe = request.path, state, lambda: view(**arguments)
+            # In a rush, a poll takes the last page at once, and has the next made after its answer.
+            last = (
+                snapshots.in_a_rush(request.path) if request.if_none_match and kind == "text/html" else None
             )
-            page = snapshots.get(request.path, state, lambda: view(**arguments), is_poll)
+            page = last or snapshots.get(*recipe)
             headers = {"Cache-Control": "no-cache", "Vary": "Accept-Encoding"}
             response = Response(page.packed, headers=headers, mimetype=kind)
             response.set_etag(page.etag, weak=True)
@@ -83,6 +91,8 @@ def snapshot(
             else:
                 response.data = gzip.decompress(page.packed)
             response.make_conditional(request)
+            if last:
+                response.call_on_close(copy_current_request_context(lambda: snapshots.refresh(*recipe)))
             return response
 
         return serve

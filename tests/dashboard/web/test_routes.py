@@ -222,11 +222,17 @@ def test_a_guess_or_a_slap_under_a_handicap_is_not_a_players_fastest(bar, slap_u
     assert "<dt>Fastest slap</dt><dd>–</dd>" in bar.guest.get("/players/1").text
 
 
-def test_a_page_that_changes_very_fast_is_made_for_polls_only_a_few_times_a_second(bar):
-    etags = ['W/"none"']
-    for game in range(6):
+def test_in_a_rush_a_poll_takes_the_last_page_and_has_the_next_made(bar):
+    def poll():
+        with bar.guest.get("/games", headers={"If-None-Match": 'W/"none"'}) as answer:
+            return answer.text.count('href="/games/')
+
+    seen = []
+    for game in range(4):
         bar.send(typed_game(game=f"game {game}"))
-        etags.append(bar.guest.get("/games", headers={"If-None-Match": etags[-1]}).headers["ETag"])
-    assert len(set(etags[1:])) == 2
-    bar.now_s += 1
-    assert "/games/6" in bar.guest.get("/games", headers={"If-None-Match": etags[-1]}).text
+        seen.append(poll())
+    bar.now_s += 0.5
+    assert [*seen, poll(), poll()] == [1, 2, 2, 2, 2, 4]
+    bar.send(typed_game(game="later"))
+    bar.now_s += 2
+    assert poll() == 5
