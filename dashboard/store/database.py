@@ -46,7 +46,7 @@ def open_file(path: Path, options: str = "mode=rw") -> Database:
     """One thread at a time may use it."""
     uri = f"{path.resolve().as_uri()}?{options}"
     db = sqlite3.connect(
-        uri, PATIENCE_S, isolation_level=None, check_same_thread=False, factory=Database, uri=True
+        uri, timeout=PATIENCE_S, isolation_level=None, check_same_thread=False, factory=Database, uri=True
     )
     db.row_factory = sqlite3.Row
     return db

@@ -4,7 +4,6 @@ from contextlib import closing
 import pytest
 
 from bench.footprint import free_port
-from dashboard.store import database
 from tests.ratscrew.running import run, write_deal
 
 
@@ -25,7 +24,7 @@ def test_play_takes_an_ipv6_host_wherever_dashboard_does(tmp_path):
     played = run("play", "--input", "stdin", "--headless", "--deal", deal, *flags, input=typed)
     if has_ipv6_loopback():
         assert (played.returncode, f"http://[::1]:{port}" in played.stderr) == (0, True), played.stderr
-        with closing(database.prepare(tmp_path / "data")) as db:
+        with closing(recovery.prepare(tmp_path / "data")) as db:
             assert db.execute("SELECT count(*) FROM games").fetchone()[0] == 1
     else:
         assert (played.returncode, played.stderr) == (1, run("dashboard", "--host", "::1", *flags).stderr)
