@@ -4,6 +4,7 @@ from contextlib import closing
 import pytest
 
 from bench.footprint import free_port
+from dashboard.store import recovery
 from tests.ratscrew.running import run, write_deal
 
 
