@@ -45,6 +45,12 @@ def publish(draft: Path, path: Path) -> None:
     sync(path.parent)
 
 
+def discard(draft: Path) -> None:
+    """With the files that SQLite keeps beside it."""
+    for each in draft.parent.glob(f"{draft.name}*"):
+        each.unlink()
+
+
 def write_whole(path: Path, text: bytes, mode: int = 0o600) -> None:
     with NamedTemporaryFile(dir=path.parent, prefix=f"{path.name}.", delete=False) as file:
         draft = Path(file.name)
@@ -64,6 +70,7 @@ def read_secret(path: Path) -> str:
 
 def kept_secret(path: Path) -> str:
     """The secret in this file, which is made anew if need be."""
-    if not read_secret(path):
-        write_whole(path, f"{secrets.token_hex(16)}\n".encode())
-    return read_secret(path)
+    if not (secret := read_secret(path)):
+        secret = secrets.token_hex(16)
+        write_whole(path, f"{secret}\n".encode())
+    return secret

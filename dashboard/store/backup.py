@@ -63,8 +63,7 @@ def size_bytes(db: Database) -> int:
 
 
 def _copy(db: Database, path: Path) -> None:
-    for stale in path.parent.glob(f"{path.name}*"):  # from a power cut
-        stale.unlink()
+    disk.discard(path)  # a power cut may have left one
     if shutil.disk_usage(path.parent).free < size_bytes(db) + SPARE_BYTES:
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
     db.execute("VACUUM INTO ?", [str(path.absolute())])

@@ -63,8 +63,9 @@ class Keeper:
             print(keys.pin_notice(keys.new_pin(self._data)), file=sys.stderr, flush=True)
 
     def _secret(self, name: str) -> str:
-        if not read_secret(self._data / name):
-            self._report(name)
+        if secret := read_secret(self._data / name):
+            return secret
+        self._report(name)
         return kept_secret(self._data / name)
 
     def _report(self, name: str) -> None:

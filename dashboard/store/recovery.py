@@ -116,19 +116,14 @@ def _draft(data: Path, name: str) -> Iterator[Database]:
     """An empty database, which gets its name once it is finished."""
     path = data / "draft.db"
     try:
-        _remove(path)
+        disk.discard(path)
         with closing(database.open_file(path, "mode=rwc")) as db:
             db.execute("PRAGMA synchronous = OFF")
             yield db
             db.execute("PRAGMA journal_mode = WAL")
         disk.publish(path, data / name)
     finally:
-        _remove(path)
-
-
-def _remove(path: Path) -> None:
-    for each in path.parent.glob(f"{path.name}*"):
-        each.unlink()
+        disk.discard(path)
 
 
 def _migrate(db: Database) -> None:
