@@ -31,9 +31,21 @@ def get(port, path, **headers):
     return DIRECT.open(urllib.request.Request(f"http://127.0.0.1:{port}{path}", headers=headers), timeout=30)
 
 
-def scores(port):
-    with get(port, "/api/scores") as answer:
+def answer_to(port, path):
+    with get(port, path) as answer:
         return json.load(answer)
+
+
+def scores(port):
+    return answer_to(port, "/api/scores")
+
+
+def all_games(port):
+    games, path = [], "/api/games"
+    while path:
+        page = answer_to(port, path)
+        games, path = games + page["games"], page["next"]
+    return games
 
 
 def words_on(port, path):
