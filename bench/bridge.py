@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 import click
 
 from engine.wiring import Button
-from tests.firmware_bridge.chip import RELEASED_IMAGE, Chip, Programs, build_programs
+from tests.firmware_bridge.chip import Chip, Programs, build_programs
 from tests.firmware_bridge.rig import Rig, race
 from tests.firmware_bridge.traffic import at_rest, bouncing, send_commands
 
@@ -28,15 +28,14 @@ def main(races: int) -> None:
     with TemporaryDirectory() as folder:
         programs = build_programs(Path(folder))
         print_races(programs, races)
-        print_lost_commands("Today's firmware", programs)
-        print_lost_commands("The first firmware", programs._replace(image=RELEASED_IMAGE))
+        print_lost_commands(programs)
 
 
-def print_lost_commands(name: str, programs: Programs) -> None:
+def print_lost_commands(programs: Programs) -> None:
     for hands, together in product((at_rest, bouncing), (1, 2)):
         with closing(Chip(programs)) as chip:
             overruns, disobeyed = send_commands(chip, TIMES, together, hands)
-        case = f"{name}, {hands.__name__}, {together} together"
+        case = f"{hands.__name__}, {together} together"
         print(f"{case}: {disobeyed} of {TIMES} lost, by {overruns} overruns")
 
 

@@ -10,7 +10,7 @@ from zlib import crc32
 
 from msgspec import Struct
 
-VERSION = 1
+VERSION = 2
 BAUD = 500_000
 FULL_REPORT = 12  # samples
 MAX_FRAME = 256  # bytes between two ENDs

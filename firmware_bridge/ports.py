@@ -19,6 +19,7 @@ LOOK_UP_S = 0.1
 GREETING_BYTES = 1024  # at a time, so that a chatty port does not drown the others
 
 NO_PORT = "No USB serial port was found. Plug the board in with a cable that carries data, or name its port."
+FLASH_AGAIN = "Flash it again with `ratscrew bridge flash`."
 _NO_HELLO = "no hello from the board within 5 s. Put the firmware on it with `ratscrew bridge flash`."
 _MISSING = "there is no such port. Plug the board in, or leave out --serial-port to have it found."
 _IN_USE = "the port is in use. Close the other table or serial monitor that has it, or stop ModemManager."
@@ -100,7 +101,7 @@ class _Greeting:
             match self._decoder.feed(byte):
                 case [OtherVersion(version)]:
                     cause = f"the board speaks protocol version {version}, and this table version {VERSION}."
-                    raise port_error(self.port.path, f"{cause} Run `ratscrew bridge flash`.")
+                    raise port_error(self.port.path, f"{cause} {FLASH_AGAIN}")
                 case [Hello() as hello] if hello.session == self._session:
                     return hello
                 case [Hello() as hello]:

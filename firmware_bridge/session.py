@@ -11,7 +11,6 @@ LISTEN_US = 25_000  # `receive` is to be called at least this often
 STILL_US = 250_000  # no margin that matters spans so long a time without an edge
 LAMPS_US = 100_000  # the board goes dark after five of these
 AGAIN_US = 20_000  # time for an answer, through the slowest USB adapter
-APART_US = 1_500  # between commands, so that USB does not put two in one packet
 SEQUENCE = 1 << 16
 
 RESET = "The serial board was reset. If this goes on, give its lamps a power supply of their own."
@@ -31,7 +30,6 @@ class Session:
         self._changed_ticks = 0
         self._silent_us = 0
         self._listened_us = self._again_due_us = self._lamps_due_us = now_us
-        self._lit_us = self._command_due_us = now_us
         self._lit: frozenset[Lamp] = frozenset()
         self._edges: list[Edge] = []
         self._doubts: list[Doubt] = []
@@ -62,26 +60,15 @@ class Session:
         return Delivery(self._edges, complete_us, tuple(self._doubts), self._held, fault)
 
     def commands(self, lit: frozenset[Lamp]) -> bytes:
-        """What is to be sent now. Each command is repeated, so one that is lost does no harm.
-
-        The first firmware loses the second of two commands together, and most that come during a bounce.
-        So they go one at a time, and new lamps are repeated at once, then less and less often.
-        """
-        now_us = self._listened_us
-        if lit != self._lit:
-            self._lit, self._lit_us, self._lamps_due_us = lit, now_us, now_us
-        if now_us < self._command_due_us:
-            return b""
+        """What is to be sent now. Each command is repeated, so one that is lost does no harm."""
+        data, now_us = b"", self._listened_us
+        if lit != self._lit or now_us >= self._lamps_due_us:
+            self._lit, self._lamps_due_us = lit, now_us + LAMPS_US
+            data += Command.LAMPS.encode(sum(1 << bit for bit, lamp in enumerate(LAMP_PINS) if lamp in lit))
         if self._missing and now_us >= self._again_due_us:
             self._again_due_us = now_us + AGAIN_US
-            command = Command.AGAIN.encode(self._next)
-        elif now_us >= self._lamps_due_us:
-            self._lamps_due_us = now_us + min((now_us - self._lit_us) // 2, LAMPS_US)
-            command = Command.LAMPS.encode(sum(1 << bit for bit, lamp in enumerate(LAMP_PINS) if lamp in lit))
-        else:
-            return b""
-        self._command_due_us = now_us + APART_US
-        return command
+            data += Command.AGAIN.encode(self._next)
+        return data
 
     def _take(self, report: Report, ticks: int) -> None:
         # How many of its samples we have already. Sequence numbers wrap, so "over half" means a gap.

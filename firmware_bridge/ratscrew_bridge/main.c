@@ -9,7 +9,7 @@
 #error "This firmware is for an ATmega328P at 16 MHz. Choose the Uno or the Nano as the board."
 #endif
 
-#define VERSION 1
+#define VERSION 2
 #define FULL_REPORT 12
 #define REPORT_TICKS MS(2)
 #define HELLO_TICKS MS(100)

@@ -11,9 +11,6 @@ from engine.wiring import Button, Lamp
 from firmware_bridge import flashing
 from firmware_bridge.pins import BUTTON_PINS, LAMP_PINS
 
-# What `ratscrew bridge flash` of that release put on a board, with Debian 12's avr-gcc. Never change it.
-RELEASED_IMAGE = Path(__file__).with_name("d6e5474.hex")
-
 # The Uno's printed names, as the chip's port and bit.
 HEADER = {
     **{f"D{bit}": ("D", bit) for bit in range(8)},

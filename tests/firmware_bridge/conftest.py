@@ -6,7 +6,7 @@ import pytest
 
 from firmware_bridge import ports
 from tests.firmware_bridge.cable import Cable
-from tests.firmware_bridge.chip import RELEASED_IMAGE, Chip, build_programs
+from tests.firmware_bridge.chip import Chip, build_programs
 from tests.firmware_bridge.rig import Rig
 
 
@@ -24,15 +24,8 @@ def programs(tmp_path_factory):
 
 
 @pytest.fixture
-def firmware():
-    """A test can give this as a parameter instead."""
-    return "today's"
-
-
-@pytest.fixture
-def chip(programs, firmware):
-    image = {"today's": programs.image, "released": RELEASED_IMAGE}[firmware]
-    with closing(Chip(programs._replace(image=image))) as chip:
+def chip(programs):
+    with closing(Chip(programs)) as chip:
         yield chip
 
 

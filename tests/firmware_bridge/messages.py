@@ -5,7 +5,7 @@ import struct
 from firmware_bridge.codec import frame
 
 
-def hello(version=1, ticks_per_us=16, session=0):
+def hello(version=2, ticks_per_us=16, session=0):
     return frame(b"RATSCREW" + struct.pack("<BBH", version, ticks_per_us, session))
 
 

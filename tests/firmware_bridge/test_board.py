@@ -5,6 +5,7 @@ import os
 import threading
 from contextlib import ExitStack, closing
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
@@ -13,6 +14,7 @@ from engine.wiring import Button, Lamp
 from firmware_bridge import ports
 from firmware_bridge.board import UNPLUGGED, Board
 from firmware_bridge.session import RESET, SILENT
+from ratscrew.bring_up.setup.contacts import Contacts
 from tests.firmware_bridge.cable import Socket, usb_port, wait_until
 from tests.firmware_bridge.messages import hello
 
@@ -116,17 +118,26 @@ def test_a_port_that_says_no_hello_is_not_written_to(stranger, monkeypatch):
     ports.Port(str(stranger.path)).close()
 
 
-def test_another_version_is_not_written_to(stranger):
-    message = refusal(stranger.path, stranger, hello(version=2))
-    assert "protocol version 2, and this table version 1. Run `ratscrew bridge flash`" in message
+@pytest.mark.parametrize("version", [1, 3])
+def test_a_board_of_another_version_is_told_to_be_flashed_and_is_not_written_to(stranger, version):
+    message = refusal(stranger.path, stranger, hello(version=version))
+    assert f"protocol version {version}, and this table version 2. Flash it again with `ratscrew" in message
     assert stranger.read() == b""
+
+
+def test_the_setup_asks_for_an_old_board_to_be_flashed_and_says_nothing_of_a_missing_one(stranger):
+    usb = SimpleNamespace(read=lambda _: [], close=lambda: None, fault=None)
+    with closing(Contacts(None, usb, Board(str(stranger.path), wait=False))) as contacts:
+        assert (contacts.read(), contacts.fault) == ([], None)
+        wait_until(lambda: (stranger.write(hello(version=1)), contacts.read(), contacts.fault)[-1])
+        assert "Flash it again" in contacts.fault
 
 
 @needs_avr
 def test_it_is_found_among_other_ports_which_are_left_alone(cable, stranger, usb, tmp_path):
     usb += [usb_port(tmp_path / "gone"), usb_port(stranger.path), usb_port(cable.socket.path)]
     with closing(Loop(cable, None)) as loop:
-        assert loop.board.description == f"the board on {cable.socket.path} speaks protocol version 1"
+        assert loop.board.description == f"the board on {cable.socket.path} speaks protocol version 2"
         ports.Port(str(stranger.path)).close()
     assert stranger.read() == b""
 
@@ -194,7 +205,6 @@ def test_it_comes_back_under_another_name(cable, usb, stranger, tmp_path, named)
 
 
 @needs_avr
-@pytest.mark.parametrize("firmware", ["today's", "released"])
 @pytest.mark.parametrize("named", [False, True])
 def test_a_board_that_is_missing_at_the_start_is_a_fault_until_it_joins(cable, usb, named):
     path, held = cable.socket.path, {Button(2, "flip"), Button(2, "slap")}

@@ -86,7 +86,7 @@ def test_chatter_and_our_own_commands_echoed_are_not_messages():
 
 
 def test_any_hello_of_another_version_is_known_as_one():
-    assert Decoder().feed(frame(b"RATSCREW\x02") + hello(version=9)) == [OtherVersion(2), OtherVersion(9)]
+    assert Decoder().feed(frame(b"RATSCREW\x03") + hello(version=9)) == [OtherVersion(3), OtherVersion(9)]
 
 
 def test_the_examples_in_the_docs_are_true():

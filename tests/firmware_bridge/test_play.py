@@ -115,7 +115,6 @@ class Players:
         self.table.communicate()
 
 
-@pytest.mark.parametrize("firmware", ["today's", "released"])
 def test_a_whole_game_with_its_lamps_and_the_cable_pulled_out_in_the_middle(cable, tmp_path):
     hands, path = deal_out(seeded_deck(SEED), [1, 2, 3, 4], 1), cable.socket.path
     with cable.running(), closing(Players(cable, tmp_path, hands)) as players:

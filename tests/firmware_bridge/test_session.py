@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.wiring import Button
+from engine.wiring import Button, Lamp
 from firmware_bridge.codec import Command, Hello
 from firmware_bridge.session import LISTEN_US, RESET, SILENT, Session
 from tests.firmware_bridge.messages import hello, report
@@ -128,17 +128,17 @@ def test_a_missing_sample_holds_time_until_it_comes_again():
     assert run.session.commands(frozenset()) == b""
 
 
-def test_commands_go_one_at_a_time_and_the_lamps_at_least_every_100_ms():
+def test_new_lamps_are_sent_at_once_and_then_every_100_ms():
     run, sent = Run(), []
-    run.send((100, 1))
-    run.unread = b""
+    for lit in (frozenset(), frozenset({Lamp(1, "lockout")}), frozenset()):
+        assert run.session.commands(lit) == Command.LAMPS.encode(len(lit))
     for _ in range(120):
         run.send()
         run.read()
         sent.append(run.session.commands(frozenset()))
-        assert run.session.commands(frozenset()) == b""
-    assert set(sent) == {b"", Command.AGAIN.encode(1), Command.LAMPS.encode(0)}
-    assert all(Command.LAMPS.encode(0) in sent[start : start + 51] for start in range(70))
+    assert {place: data for place, data in enumerate(sent) if data} == dict.fromkeys(
+        (49, 99), Command.LAMPS.encode(0)
+    )
 
 
 def test_a_lost_heartbeat_costs_nothing():

@@ -1,25 +1,29 @@
-"""The host's commands through a UART of the real depth, to today's firmware and to the released one."""
+"""The host's commands through a UART of the real depth."""
 
+import re
+import shutil
+from contextlib import closing
 from random import Random
 
 import pytest
 
 from engine.wiring import Button
+from firmware_bridge import flashing
 from firmware_bridge.codec import Command
-from firmware_bridge.pins import BUTTON_PINS, LAMP_PINS
-from tests.firmware_bridge.rig import race
-from tests.firmware_bridge.traffic import Losses, at_rest, bouncing, send_commands
+from firmware_bridge.pins import BUTTON_PINS
+from tests.firmware_bridge.chip import Chip
+from tests.firmware_bridge.traffic import Losses, bouncing, send_commands
 
 pytestmark = pytest.mark.needs("avr")
-released = pytest.mark.parametrize("firmware", ["released"])
 
 
-@released
-def test_the_model_shows_the_overruns_of_the_released_firmware(chip):
-    assert 0 < send_commands(chip, 100, 1, at_rest).disobeyed < 25
-    assert send_commands(chip, 100, 1, bouncing).disobeyed > 50
-    assert send_commands(chip, 100, 2, at_rest).disobeyed == 100
-    assert chip.overruns > 150
+def test_the_model_shows_the_overruns_of_a_firmware_that_reads_too_seldom(programs, tmp_path, monkeypatch):
+    monkeypatch.setattr(flashing, "SKETCH", shutil.copytree(flashing.SKETCH, tmp_path / "sketch"))
+    samples = flashing.SKETCH / "samples.c"
+    samples.write_text(re.sub(r"inbox_\w+\(\);", ";", samples.read_text()))
+    with closing(Chip(programs._replace(image=flashing.build(tmp_path)))) as chip:
+        losses = send_commands(chip, 100, 2, bouncing)
+    assert losses.overruns > 10 and losses.disobeyed > 10
 
 
 @pytest.mark.parametrize(("times", "together"), [(10_000, 1), (5_000, 2)])
@@ -48,21 +52,3 @@ def test_commands_in_the_middle_of_a_race_do_not_change_its_margin(rig):
         rig.run(37_000)
         first, second = rig.presses
         assert first.button.seat == 2 and abs(second.t_us - first.t_us - 10) <= 2
-
-
-@released
-def test_the_released_firmware_s_races_are_right(rig):
-    random = Random(2)
-    assert {race(rig, [10, 10, 10], random).verdict for _ in range(50)} == {"right"}
-
-
-@released
-def test_the_released_firmware_soon_shows_lamps_that_change_in_a_bounce(rig):
-    random = Random(3)
-    for lamp in list(LAMP_PINS) * 12:
-        rig.chip.press(rig.chip.now_us, Button(1, "slap"), random, hold_us=60_000)
-        rig.lit = frozenset({lamp})
-        rig.run(40_000)
-        assert rig.chip.lit == {lamp}
-        rig.run(40_000)
-    assert rig.chip.overruns > 0

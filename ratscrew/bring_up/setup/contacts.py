@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from engine.errors import RatscrewError
 from engine.wiring import Button, Lamp, Source
+from firmware_bridge.ports import FLASH_AGAIN
 from hardware.clock import now_us
 from hardware.gpio.buttons import PinButtons
 from hardware.gpio.chip import is_pi
@@ -49,12 +50,18 @@ class Contacts:
         self._low: frozenset[int] = frozenset()
         self._factory = pins
         self._board, self._board_presses = board, Presses(bounces=True)
+        self._board_fault = ""
         self._claims = ExitStack()
         self._claimed: object = None
         self._lines: tuple[PinButtons, Presses] | None = None
         taken = _taken(pins) if pins else {}
         self.free = tuple(gpio for gpio in CANDIDATES if pins and gpio not in taken)
         self.notes = [f"{describe(gpio)} is left to {user}." for gpio, user in sorted(taken.items())]
+
+    @property
+    def fault(self) -> str | None:
+        """Why some buttons cannot be heard. A serial board that is only missing may never be wanted."""
+        return self._board_fault if self._board_fault.endswith(FLASH_AGAIN) else self.usb.fault
 
     def found(self, config: Config, has_wiring: bool) -> Found:
         """A configuration that names no input has only the default pins, which nobody has confirmed."""
@@ -102,9 +109,9 @@ class Contacts:
     def read(self) -> list[Change]:
         t_us = now_us()
         changes = [Change(*change) for change in self.usb.read(t_us)]
-        changes += [
-            Change(e.t_us, e.button, e.down) for e in self._board_presses.take(self._board.read(t_us))
-        ]
+        delivery = self._board.read(t_us)
+        self._board_fault = delivery.fault or ""
+        changes += [Change(e.t_us, e.button, e.down) for e in self._board_presses.take(delivery)]
         if self._lines:
             buttons, presses = self._lines
             changes += [Change(e.t_us, e.button.seat, e.down) for e in presses.take(buttons.read(t_us))]

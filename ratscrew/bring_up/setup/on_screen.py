@@ -30,7 +30,7 @@ def on_screen(
         pages, shown, said = Pages(found, contacts.rest, partial(save_wiring, path), now_us()), None, ""
         while not (pages.is_over or ending.has_come):
             contacts.attend(pages.step)
-            prompt, faults = pages.prompt(), tuple(filter(None, [contacts.usb.fault]))
+            prompt, faults = pages.prompt(), tuple(filter(None, [contacts.fault]))
             if (prompt, faults) != shown:
                 shown = prompt, faults
                 screen.show(Scene("setup", (), prompt=prompt, faults=faults))

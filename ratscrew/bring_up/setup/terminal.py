@@ -87,7 +87,7 @@ def _take_answer(contacts: Contacts, dialogue: Dialogue) -> None:
         elif is_typed:
             remark = _type(dialogue, _read_line())
         elif step.button and now_us() > hint_us:
-            hint_us, remark = hint_us + 4 * HINT_US, f"\n{HINT} {contacts.usb.fault or ''}"
+            hint_us, remark = hint_us + 4 * HINT_US, f"\n{HINT} {contacts.fault or ''}"
         else:
             continue
         if not (remark := remark or dialogue.remark):
