@@ -84,6 +84,7 @@ class Prompt(Struct, frozen=True):
     picture: Button | Literal["crest", "lamp"] | None = None
     url: str = ""  # for a QR code
     secrets: dict[str, str] = {}  # to be noted down, by their names
+    commands: tuple[str, ...] = ()  # to be typed in a terminal
 
 
 class Scene(Struct, frozen=True):

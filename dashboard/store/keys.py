@@ -10,6 +10,7 @@ from threading import Lock
 from werkzeug.security import check_password_hash, generate_password_hash
 
 from dashboard.disk import write_whole
+from dashboard.store import first_sign_in
 
 COOKIE_KEY_FILE = "cookie-key"
 PIN_FILE = "operator-pin"
@@ -50,6 +51,7 @@ def open_session(data: Path) -> str:
     session = secrets.token_hex(16)
     with _sessions_lock:
         try:
+            first_sign_in.note(data)
             _write(data / SESSIONS_FILE, " ".join([*_sessions(data), _digest(session)][-MOST_SESSIONS:]))
         except OSError:  # the operator must get in to see that the disk is full
             _unsaved_sessions[session] = _read(data / PIN_FILE)

@@ -11,7 +11,7 @@ from itertools import count
 from pathlib import Path
 
 from dashboard import disk
-from dashboard.store import backup, database, keys, mishaps, soundness, tallies
+from dashboard.store import backup, database, first_sign_in, keys, mishaps, soundness, tallies
 from dashboard.store.database import FILE, Database, writing
 from dashboard.store.migrations import MIGRATIONS
 from dashboard.store.soundness import Damaged
@@ -30,6 +30,7 @@ def prepare(data: Path) -> Database:
         database.take_in(data)
         signs_of_use = (FILE, f"{FILE}-wal", database.WITNESS, keys.COOKIE_KEY_FILE)
         if not (backup.kept(data) or any((data / name).exists() for name in signs_of_use)):
+            first_sign_in.expect(data)
             with _draft(data, FILE) as db:
                 _migrate(db)
         try:
@@ -73,6 +74,7 @@ def restore(data: Path, source: Path) -> Path | None:
         ) from None
     with database.explained(data), turn(data):
         database.take_in(data)
+        first_sign_in.note(data)  # these scores have had an operator
         set_aside = _stage(data, source, f"The scores were restored from {source.name}.", "before-restore")
         database.take_in(data)
     return set_aside if set_aside.exists() else None

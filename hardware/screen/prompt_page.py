@@ -39,6 +39,9 @@ def prompt_page(pen: Pen, frame: Frame, prompt: Prompt) -> None:
         write(pen, name, 0, top + 30, 30, PALE)
         write(pen, secret, 0, top + 100, 76, GOLD, width=WIDTH)
         top += 180
+    for command in prompt.commands:
+        write(pen, command, 0, top + 24, 44, GOLD, width=WIDTH)
+        top += 70
     _choices(pen.at(0, top + 8 + ROW / 2), prompt, rows=((220 if prompt.remark else 280) - top) // ROW)
     paragraph(pen, prompt.remark, 0, 256, 34, WIDTH, 80, ALARM)
     _advice(pen.at(0, 324), frame, prompt)

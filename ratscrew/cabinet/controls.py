@@ -1,10 +1,11 @@
-"""Doing what the service menu asks. Whatever touches the disk is done by a thread of its own."""
+"""Doing what the service menu asks. Whatever writes to the disk is done by a thread of its own."""
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
+from dashboard.store import first_sign_in
 from engine.errors import RatscrewError
 from engine.wiring import Lamp
 from ratscrew.cabinet.ending import Ending
@@ -31,6 +32,11 @@ class CabinetControls:
     new_keys: Keys | str | None = None
     fault: str | None = None
     _worker: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(1, "menu"))
+
+    def is_locked(self) -> bool:
+        # Only an operator can have given a joined table its token.
+        has_operator = self.dashboard == "joined" or first_sign_in.has_happened(self.data)
+        return has_operator and not self.has_service_button
 
     def set_volume(self, volume: int) -> None:
         self.volume = volume

@@ -13,7 +13,7 @@ class Keys(NamedTuple):
 
 
 class Controls(Protocol):
-    """No method blocks."""
+    """No method blocks. Only `is_locked` looks at the disk, when a choice is made in the menu."""
 
     has_service_button: bool
     opens_at_power_on: bool  # when both of a seat's buttons are found down
@@ -22,6 +22,9 @@ class Controls(Protocol):
     dashboard: Literal["own", "joined", "none"]
     volume: int
     new_keys: Keys | str | None  # what came of `renew_keys`, or why nothing did; None until it is known
+
+    def is_locked(self) -> bool:
+        """Whether the menu must give no PIN and change no wiring, because any player could have opened it."""
 
     def set_volume(self, volume: int) -> None: ...
 

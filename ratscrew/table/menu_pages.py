@@ -7,27 +7,23 @@ from typing import NamedTuple
 from engine.wiring import Lamp
 from hardware.scene import Prompt
 from ratscrew.table.context import Context
-from ratscrew.table.controls import Controls, Keys, Request
+from ratscrew.table.controls import Controls, Keys
 
 LAMP_US = 1_500_000
 VOLUMES = (0, 20, 40, 60, 80, 100)
 BACK = "Back"
 
-# For each: its line in the menu, the question, what to know, and the choice that says yes.
-REQUESTS: dict[Request, tuple[str, str, str, str]] = {
-    "wiring": (
-        "Wiring again",
-        "Teach it the wiring again?",
-        "The table and its dashboard stop meanwhile. Nothing changes until you save, at the end.",
-        "Yes, begin",
-    ),
-    "shut down": (
-        "Shut down",
-        "Shut the cabinet down?",
-        "Cut the power ten seconds after the screen goes dark. It starts again when the power returns.",
-        "Yes, shut down",
-    ),
-}
+_LOG_IN = "Any player can open this menu. Log in by SSH, or plug in a keyboard and press Esc."
+NO_PIN = Prompt(
+    "A new PIN needs a login",
+    f"{_LOG_IN} In the ratscrew folder, run:",
+    commands=(".venv/bin/ratscrew dashboard --reset-pin",),
+)
+NO_WIRING = Prompt(
+    "New wiring needs a login",
+    f"{_LOG_IN} In the ratscrew folder, run:",
+    commands=("sudo systemctl stop ratscrew", ".venv/bin/ratscrew setup", "sudo systemctl start ratscrew"),
+)
 
 
 class Page(NamedTuple):
@@ -81,9 +77,11 @@ class Menu:
         if controls.dashboard != "none":
             choices["The dashboard's address"] = partial(self._open, self._address)
         if controls.dashboard == "own":
-            choices["A new PIN for the dashboard"] = partial(self._open, self._ask_for_keys)
-        for request in controls.requests:
-            choices[REQUESTS[request][0]] = partial(self._open, partial(self._ask, request))
+            choices["A new PIN for the dashboard"] = self._guarded(NO_PIN, self._open, self._ask_for_keys)
+        if "wiring" in controls.requests:
+            choices["Wiring again"] = self._guarded(NO_WIRING, self._open, self._ask_for_wiring)
+        if "shut down" in controls.requests:
+            choices["Shut down"] = partial(self._open, self._ask_to_shut_down)
         return Page(Prompt("What would you like to do?"), choices)
 
     def _lamp_test(self) -> Page:
@@ -119,7 +117,8 @@ class Menu:
 
     def _ask_for_keys(self) -> Page:
         detail = "The old PIN and spare key stop working, and every operator is signed out."
-        return Page(Prompt("Make a new PIN?", detail), {BACK: self._back, "Yes, make one": self._renew_keys})
+        renew = self._guarded(NO_PIN, self._renew_keys)
+        return Page(Prompt("Make a new PIN?", detail), {BACK: self._back, "Yes, make one": renew})
 
     def _renew_keys(self) -> None:
         self._controls.renew_keys()
@@ -137,11 +136,26 @@ class Menu:
                 prompt = Prompt("Making a new PIN")
         return Page(prompt, {BACK: self._back})
 
-    def _ask(self, request: Request) -> Page:
-        _, question, detail, yes = REQUESTS[request]
-        return Page(
-            Prompt(question, detail), {BACK: self._back, yes: partial(self._controls.request, request)}
-        )
+    def _ask_for_wiring(self) -> Page:
+        detail = "The table and its dashboard stop meanwhile. Nothing changes until you save, at the end."
+        begin = self._guarded(NO_WIRING, self._controls.request, "wiring")
+        return Page(Prompt("Teach it the wiring again?", detail), {BACK: self._back, "Yes, begin": begin})
+
+    def _ask_to_shut_down(self) -> Page:
+        detail = "Cut the power ten seconds after the screen goes dark. It starts again when power returns."
+        shut_down = partial(self._controls.request, "shut down")
+        return Page(Prompt("Shut the cabinet down?", detail), {BACK: self._back, "Yes, shut down": shut_down})
+
+    def _guarded(self, refusal: Prompt, action: Callable[..., None], *args: object) -> Callable[[], None]:
+        """It asks as the choice is made, since an operator may sign in while the menu is open."""
+
+        def choose() -> None:
+            if self._controls.is_locked():
+                self._open(lambda: Page(refusal, {BACK: self._back}))
+            else:
+                action(*args)
+
+        return choose
 
 
 def _loudness(volume: int) -> str:

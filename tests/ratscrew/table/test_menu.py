@@ -1,17 +1,21 @@
 """The service menu, with the cabinet's real controls."""
 
+import shutil
 from contextlib import closing
 from random import Random
 
 import pytest
 
-from dashboard.store import keys
+from dashboard.store import keys, recovery
+from dashboard.web.app import create_app
 from engine.messages import Orders
 from engine.wiring import Button, Lamp
 from ratscrew.cabinet.controls import CabinetControls
 from ratscrew.cabinet.ending import Ending
 from ratscrew.config.reading import load_config
+from tests.dashboard.conftest import Bar
 from tests.ratscrew.table.bench import Bench
+from tests.released.conftest import STORED
 
 LAMPS = (Lamp(1, "lockout"), Lamp(2, "turn"))
 BOTH = frozenset({Button(2, "slap"), Button(2, "flip")})
@@ -174,6 +178,75 @@ def test_a_new_pin_is_asked_for_twice_and_opens_the_dashboard(tmp_path):
     assert keys.is_spare_key(tmp_path, spare)
     operator.choose("Back")
     assert pin not in repr((operator.scene, operator.events))
+
+
+def at_the_power_switch(folder, **cabinet):
+    player = Operator(folder, service=False, **cabinet).power_on()
+    player.let_go()
+    return player
+
+
+def refusals(player):
+    """What is shown in place of a PIN and of the wiring."""
+    shown = []
+    for line in ("A new PIN", "Wiring again"):
+        player.choose(line)
+        if player.scene.prompt.choices == ("Back",):
+            shown.append(" ".join(player.scene.prompt.commands))
+        player.choose("Back")
+    return shown
+
+
+def test_until_an_operator_signs_in_the_power_switch_gives_a_pin_and_the_wiring(tmp_path):
+    assert refusals(at_the_power_switch(tmp_path)) == []
+    create_app(tmp_path)
+    for _ in range(2):
+        with closing((maker := at_the_power_switch(tmp_path)).controls):
+            maker.choose("A new PIN", "Yes")
+        maker.wait(2)
+        assert keys.is_pin(tmp_path, maker.scene.prompt.secrets["PIN"])
+    maker.choose("Back", "Wiring again", "Yes")
+    assert maker.controls.ending.request == "wiring"
+
+
+@pytest.mark.parametrize(
+    "afterwards",
+    [
+        lambda bar: None,
+        lambda bar: bar.tap("sign-out"),
+        lambda bar: keys.new_pin(bar.data),
+        lambda bar: (bar.data / keys.PIN_FILE).unlink(),
+        lambda bar: (bar.data / keys.SESSIONS_FILE).unlink(),
+    ],
+)
+def test_once_an_operator_has_signed_in_only_the_service_button_gives_them(tmp_path, afterwards):
+    afterwards(Bar(tmp_path))
+    create_app(tmp_path)
+    pin, wiring = refusals(at_the_power_switch(tmp_path))
+    assert "ratscrew dashboard --reset-pin" in pin and "ratscrew setup" in wiring
+    assert refusals(Operator(tmp_path).open()) == []
+
+
+@pytest.mark.parametrize("line", ["A new PIN", "Wiring again"])
+def test_signing_in_locks_a_menu_that_is_already_at_its_question(tmp_path, line):
+    player = at_the_power_switch(tmp_path)
+    player.choose(line)
+    bar = Bar(tmp_path)
+    with closing(player.controls):
+        player.choose("Yes")
+    assert keys.is_pin(tmp_path, bar.pin) and player.controls.ending.request is None
+    assert "needs a login" in player.scene.prompt.question
+
+
+def test_an_upgraded_a_restored_and_a_joined_cabinet_have_had_an_operator(tmp_path):
+    upgraded, restored = shutil.copytree(STORED / "data", tmp_path / "upgraded"), tmp_path / "restored"
+    for folder in (upgraded, restored):
+        recovery.prepare(folder).close()
+    recovery.restore(restored, upgraded / "scores.db")
+    assert [len(refusals(at_the_power_switch(folder))) for folder in (upgraded, restored)] == [2, 2]
+    player = at_the_power_switch(tmp_path, dashboard="joined")
+    player.choose("Wiring again")
+    assert player.scene.prompt.choices == ("Back",)
 
 
 def test_a_disk_that_cannot_be_written_is_named(tmp_path):
