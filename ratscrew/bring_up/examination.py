@@ -118,8 +118,8 @@ class Examination:
         return board.description
 
     def _free(self, pins: StampedFactory) -> Pinout:
-        """The pins that no other program holds. None is driven on a guess: it may have a button."""
-        pinout = self._config.pinout if self._config.names_wiring else replace(self._config.pinout, lamps={})
+        """The pins that no other program holds."""
+        pinout = self._config.safe_pinout
         parts: list[tuple[Button | Lamp, int]] = [*pinout.buttons.items(), *pinout.lamps.items()]
         held = {gpio: (part, holder) for part, gpio in parts if (holder := pins.holder(gpio))}
         if any(holder == "ratscrew" for _, holder in held.values()):

@@ -29,6 +29,10 @@ _CHOSEN = {
     "keyboard": "There is no Pi's GPIO chip here, so the keyboard has the buttons.",
     "bots": "No Pi's GPIO chip and no screen here, so bots play. To join in, use --input stdin --headless.",
 }
+_NO_LAMPS = (
+    f"{_CHOSEN['gpio']} The lamps stay dark until you run `ratscrew setup`, "
+    "or say that the wiring is the guide's with --input gpio."
+)
 
 
 @dataclass
@@ -53,6 +57,9 @@ class Playing:
                 "The keyboard needs the screen. Drop --headless, or type presses with --input stdin."
             )
         headless = self.headless or kind == "bots"
+        greeting = None if config.input else _CHOSEN[kind]
+        if kind == "gpio" and not config.names_wiring:
+            config, greeting = replace(config, pinout=config.safe_pinout), _NO_LAMPS
         if kind == "bots":  # they need no buttons, so every seat is theirs
             config = replace(config, pinout=DEFAULT_PINOUT)
             bots = len(deal.hands) if deal else max(2, bots or 4)
@@ -78,7 +85,7 @@ class Playing:
                 bots_alone=kind == "bots" or bots_fill_the_table,
                 deal=deal,
                 dashboard=self.dashboard,
-                greeting=None if config.input else _CHOSEN[kind],
+                greeting=greeting,
                 power_on=not is_a_restart,
                 requests=tuple(request for request, is_offered in offers.items() if is_offered),
                 ending=self.ending,

@@ -219,6 +219,16 @@ def setup_then_play():
     assert [p["verdict"] for p in table.presses] == ["flipped", "burned", "flipped", "won"], table.presses
 
 
+def no_pin_is_driven_on_a_guess():
+    deal, buttons = write_deal(HERE, {1: "5H 9C", 2: "2D 5S"}), switches()
+    with Running("--headless", "--no-dashboard", "--data", "data", "--deal", deal) as table:
+        table.expect("ready")
+        take_control()
+        buttons["flip", 1].press()
+        table.expect("card")
+        assert driven() == set()
+
+
 def doctor_names_faults():
     import gpiod
 
@@ -382,6 +392,7 @@ SCENARIOS = {
         whole_game,
         stopped_in_a_race,
         setup_then_play,
+        no_pin_is_driven_on_a_guess,
         doctor_names_faults,
         usb_setup_then_play,
         usb_mishaps,
