@@ -10,7 +10,8 @@ from dashboard.names import MAX_NAME, name_key, tidy
 from engine.errors import RatscrewError
 from engine.record import Labels, Record, format_record
 from engine.replay import replay, replay_run
-from engine.seating import last_seating, mostly_bots, record_slaps, timed_slaps
+from engine.seating import last_seating, mostly_bots
+from engine.slap_times import fastest_slaps, timed_slaps
 
 
 class Seat(Struct, frozen=True):
@@ -19,7 +20,7 @@ class Seat(Struct, frozen=True):
     cards: int | None = None  # held at the end
     wrong_slaps: int = 0
     slaps_us: tuple[int, ...] = ()  # reaction times, in races won and lost
-    best_us: int | None = None  # the fastest of those that may set a record
+    best_us: int | None = None  # the one that may set a record
     best_score: int | None = None  # of a Reflex run, if it may set a record
 
 
@@ -66,7 +67,7 @@ def _game(record: Record) -> tuple[Seat, ...]:
     referee, _ = replay(record)
     if not referee.places:
         raise RatscrewError("the game has no winner. Send only finished games.")
-    slaps, best = timed_slaps(record, referee.races), record_slaps(record, referee.races)
+    slaps, best = timed_slaps(record, referee.races), fastest_slaps(record, referee)
     return tuple(
         Seat(
             seat,

@@ -54,12 +54,6 @@ class Race(Struct, frozen=True, gc=False):
         return any(from_us <= self.won_us and to_us >= self.opened_us for from_us, to_us in doubts)
 
 
-def fastest_slap(slaps: Iterable[Slap]) -> Slap | None:
-    """A guess may take the pile, and so may a slap after the hint, but neither is a record."""
-    seen = (slap for slap in slaps if GUESS_US <= slap.reaction_us < HINT_US)
-    return min(seen, key=lambda slap: slap.reaction_us, default=None)
-
-
 def closest_race(races: Iterable[Race]) -> Race | None:
     contested = (race for race in races if len(race.slaps) > 1)
     return min(contested, key=lambda race: race.slaps[1].margin_us, default=None)

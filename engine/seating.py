@@ -1,10 +1,8 @@
 """Who holds each seat's cards as people come and go. The referee knows nothing of this."""
 
 from collections import Counter
-from collections.abc import Sequence
 from operator import attrgetter
 
-from engine.races import Race, Slap, fastest_slap
 from engine.record import Header, Mark, Record
 
 STAND_IN = "easy"  # so that walking away does not pay
@@ -54,26 +52,3 @@ def mostly_bots(record: Record) -> dict[int, str]:
         seating.follow(mark)
         since_us = mark.t_us
     return {seat: level for (seat, level), span_us in held_us.items() if 2 * span_us > end_us}
-
-
-def timed_slaps(record: Record, races: Sequence[Race]) -> list[Slap]:
-    """The slaps, won or lost, that say how quick a person is: none by a bot, and none under a handicap."""
-    if record.header.rules.handicap_ms:
-        return []
-    seating, marks = Seating(record.header), sorted(record.marks, key=attrgetter("t_us"))[::-1]
-    slaps = []
-    for race in races:
-        for slap in race.slaps:
-            while marks and marks[-1].t_us < race.opened_us + slap.reaction_us:
-                seating.follow(marks.pop())
-            if slap.seat not in seating.bots:
-                slaps.append(slap)
-    return slaps
-
-
-def record_slaps(record: Record, races: Sequence[Race]) -> dict[int, Slap]:
-    """Each person's fastest slap that may set a record, by seat."""
-    slaps = timed_slaps(record, [race for race in races if not race.is_in_doubt(record.doubts)])
-    people = sorted(record.header.hands.keys() - mostly_bots(record))
-    fastest = (fastest_slap(slap for slap in slaps if slap.seat == seat) for seat in people)
-    return {slap.seat: slap for slap in fastest if slap}

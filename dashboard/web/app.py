@@ -30,6 +30,7 @@ from engine.high_scores import CATEGORIES, SPANS
 from engine.patterns import PATTERNS
 from engine.races import coarseness, in_ms
 from engine.reflex import CHANCES
+from engine.slap_times import RULE
 from engine.wording import PLACES, counted, player_name
 
 POLICY = "default-src 'self'; frame-ancestors 'none'; form-action 'self'; base-uri 'none'"
@@ -55,6 +56,7 @@ def create_app(
     )
     app.jinja_env.globals.update(FORMATS=FORMATS, PATTERNS=PATTERNS, PLACES=PLACES, player_name=player_name)
     app.jinja_env.globals.update(CATEGORIES=CATEGORIES, SPANS=SPANS, CHANCES=CHANCES, counted=counted)
+    app.jinja_env.globals.update(SLAP_RULE=RULE)
     # Links would take a third of a page's time. For the cache's sake, templates name endpoints in full.
     app.jinja_env.globals["url_for"] = lru_cache(2048)(app.url_for)
     access.guard(app, state.keeper.cookie_key)

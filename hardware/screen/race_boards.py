@@ -2,6 +2,7 @@
 
 from engine.patterns import PATTERNS
 from engine.races import Race, Slap, coarseness, in_ms
+from engine.slap_times import PROOF
 from engine.wording import player_name, slowed
 from hardware.screen.cards import token
 from hardware.screen.lettering import write
@@ -48,9 +49,10 @@ def race_board(
 
 def fastest(pen: Pen, slap: Slap, name: str) -> None:
     board(pen, "FASTEST SLAP")
-    write(pen, in_ms(slap.reaction_us), 0, -44, 76, width=340)
-    badge(pen, slap.seat, 0, 52, 56)
-    write(pen, name, 0, 120, 34, width=340)
+    write(pen, in_ms(slap.reaction_us), 0, -62, 76, width=340)
+    write(pen, f"matched {PROOF} times or more", 0, 2, 26, PALE, width=340)
+    badge(pen, slap.seat, 0, 66, 56)
+    write(pen, name, 0, 128, 34, width=340)
 
 
 def _lanes(pen: Pen, race: Race, names: dict[int, str], resolution_us: int, width: int) -> None:

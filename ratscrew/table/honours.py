@@ -4,9 +4,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.high_scores import RUNS, SLAPS, STREAKS, WINS
-from engine.races import Race, closest_race, fastest_slap
+from engine.races import closest_race
 from engine.record import Record
-from engine.seating import mostly_bots, record_slaps
+from engine.referee import Referee
+from engine.seating import mostly_bots
+from engine.slap_times import fastest_slaps
 from hardware.scene import Scene
 from ratscrew.table.context import Context
 from ratscrew.table.registrar import Nameless
@@ -22,12 +24,11 @@ class Outcome(Struct, frozen=True):
     walk_up: bool
 
 
-def outcome_of(scene: Scene, record: Record, races: list[Race]) -> Outcome:
-    slaps = record_slaps(record, races)
-    sure = [race for race in races if not race.is_in_doubt(record.doubts)]
-    as_judged = (slap for race in sure for slap in race.slaps if slap in slaps.values())  # for a tie's sake
+def outcome_of(scene: Scene, record: Record, referee: Referee) -> Outcome:
+    slaps = fastest_slaps(record, referee)
+    sure = [race for race in referee.races if not race.is_in_doubt(record.doubts)]
     return Outcome(
-        replace(scene, fastest=fastest_slap(as_judged), closest=closest_race(sure)),
+        replace(scene, fastest=next(iter(slaps.values()), None), closest=closest_race(sure)),
         record.end_us,
         tuple(sorted(record.header.hands.keys() - mostly_bots(record))),
         {seat: slap.reaction_us for seat, slap in slaps.items()},

@@ -44,6 +44,15 @@ def typed_game(*marks, **labels):
     return "\n".join(map(json.dumps, lines))
 
 
+def five_races(slap_us, *marks, **labels):
+    """Seat 1 takes five doubles in this time, which is enough for a record, and so wins."""
+    lines = [{"format": 1, "hands": {"1": "2H 3H 4H 5H 6H 9C", "2": "2S 3S 4S 5S 6S"}, **labels}, *marks]
+    for start_us in range(0, 25_000_000, 5_000_000):
+        presses = [(1, 1, "flip"), (2, 2, "flip"), (slap_us + 2, 1, "slap")]
+        lines += [{"t_us": start_us + us, "seat": seat, "button": button} for us, seat, button in presses]
+    return "\n".join(map(json.dumps, lines))
+
+
 class Bar:
     def __init__(self, data):
         self.data, self.now_s, self.random = data, 0, Random(1)

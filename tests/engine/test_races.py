@@ -1,6 +1,6 @@
 import pytest
 
-from engine.races import Slap, closest_race, fastest_slap
+from engine.races import closest_race
 from tests.engine.games import Game
 
 HANDS = {1: "JH 2H", 2: "2S", 3: "2D"}
@@ -25,8 +25,3 @@ def test_the_closest_race_is_the_one_whose_second_hand_was_nearest():
 @pytest.mark.parametrize("uncontested", [0, 2])
 def test_there_is_no_closest_race_until_a_second_hand_comes_down(uncontested):
     assert closest_race(races(*[[]] * uncontested)) is None
-
-
-def test_the_fastest_slap_is_the_quickest_that_is_not_a_guess():
-    slaps = [Slap(seat, ms * 1000, 0) for seat, ms in enumerate((400, 149, 210, 900), 1)]
-    assert fastest_slap(slaps) == slaps[2]

@@ -153,7 +153,7 @@ class GameMode(Mode):
         lineup = self._lineup()
         if self._walk_up:
             lineup = replace(lineup, players=self._walk_up.next_players(lineup.players, self.context.house))
-        return Handover(lineup, outcome_of(self.scene(), self._play.whole_record(), self._referee.races))
+        return Handover(lineup, outcome_of(self.scene(), self._play.whole_record(), self._referee))
 
     def _deal(self, handover: Handover) -> Record:
         lineup = handover.lineup.with_opponent(self.context.house.seats)

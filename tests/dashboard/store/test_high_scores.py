@@ -14,7 +14,7 @@ from dashboard.store import database, migrations
 from dashboard.store.evenings import Moment
 from engine.record import Labels, Mark, format_record
 from engine.replay import replay_run
-from tests.dashboard.conftest import Bar, typed_game
+from tests.dashboard.conftest import Bar, five_races
 from tests.released.conftest import STORED
 
 HOUR_S = 3600
@@ -23,7 +23,7 @@ NUMBERS = count()
 
 def game(winner="", loser="", slap_us=300_000, *marks, **labels):
     labels = {"game": f"g{next(NUMBERS)}", "walk_up": True, "names": {1: winner, 2: loser}} | labels
-    return typed_game(*marks, **labels).replace("300002", str(slap_us + 2))
+    return five_races(slap_us, *marks, **labels)
 
 
 def listed(records, category):
@@ -192,7 +192,7 @@ def test_the_released_data_migrates_and_its_games_count(tmp_path):
     assert dict(listed(bar.records, "most_wins")) == wins
     slaps = listed(bar.records, "fastest_slaps")
     assert [us for _, us in slaps] == sorted(us for _, us in slaps if us >= 150_000)
-    assert ("Ada", 350_757) in slaps
+    assert slaps[0] == ("Player 4", 521_533) and "Ada" not in dict(slaps)  # she has one quick slap
     assert bar.records["tonight"]["fastest_slaps"] == []
 
 
@@ -209,3 +209,18 @@ def test_a_slap_in_doubt_sets_no_record_when_it_is_migrated(bar, tmp_path):
             columns = ", ".join(row["name"] for row in db.execute(f"PRAGMA main.table_info({table})"))
             db.execute(f"INSERT INTO main.{table} SELECT {columns} FROM new.{table}")
     assert listed(Bar(old).records, "fastest_slaps") == [("Bo", 250_000)]
+
+
+def test_the_last_releases_slaps_are_counted_again_as_new_games_are(bar, tmp_path):
+    """Max slapped blind and held the record, and the operator had hidden Cleo's slap in game 20."""
+    upgraded = Bar(shutil.copytree(STORED.with_name("1aea52f") / "data", tmp_path / "upgraded"))
+    slaps = upgraded.records["fastest_slaps"]
+    assert len(slaps) == 10 and "Max" not in [each["name"] for each in slaps]
+    assert 20 not in [each["game"] for each in slaps if each["name"] == "Cleo"]
+    bar.send(upgraded.guest.get(f"/api/games/{slaps[0]['game']}").text)
+    assert listed(bar.records, "fastest_slaps")[0] == (slaps[0]["name"], slaps[0]["reaction_us"])
+
+    bar.send(upgraded.guest.get("/api/games/20").text)
+    cleos_us = dict(listed(bar.records, "fastest_slaps"))["Cleo"]
+    hide(upgraded, f"{cleos_us / 1000:.1f} ms", "show")
+    assert ("Cleo", cleos_us) in listed(upgraded.records, "fastest_slaps")
