@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from importlib.util import find_spec
+from itertools import product
 from math import inf
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,6 +12,7 @@ from tempfile import TemporaryDirectory
 import click
 
 from bench import (
+    blind_slaps,
     drawing,
     fairness,
     footprint,
@@ -27,6 +29,7 @@ from bench import (
 from bench.phones import percentile
 from bench.plot import plot
 from bench.races import close_hands, people
+from bench.trick_bots import GAMBLES, TIMING
 from dashboard.disk import kept_secret
 from engine.bots import LEVELS
 from engine.cards import SEATS
@@ -188,13 +191,24 @@ def presets() -> None:
 
 
 def cheap_tricks() -> None:
-    for preset in ("quick", "match", "tournament", "classic"):
-        for name, (best, *others) in tricks.search(preset):
-            pays = best.points > tricks.MOST_POINTS
-            goal = {"tournament": "the known gains", "classic": ""}.get(preset, "2 points at most")
-            report(f"{name}, the best trick", f"{best}  ", goal, pays == (preset == "tournament"))
-            for gain in others:
-                report("", str(gain))
+    for name, _, (best, *others) in tricks.search(TIMING):
+        report(f"{name}, the best trick", f"{best}  ", "2 points at most", best.points <= tricks.MOST_POINTS)
+        for gain in others:
+            report("", str(gain))
+
+
+def gambles() -> None:
+    for name, _, (best, *_) in tricks.search(GAMBLES):
+        report(f"{name}, the best gamble", str(best))
+
+
+def blind() -> None:
+    for preset, players, way in product(("classic", "party", "quick"), (2, 4), blind_slaps.WAYS):
+        found = blind_slaps.play(way, PRESETS[preset], players, 1000)
+        times = f"{found.blind_us / 1000:.0f} against {found.honest_us / 1000:.0f} ms"
+        is_met = found.honest_us < found.blind_us and found.honest_games > 500
+        figure = f"{times}; listed in {found.honest_games}"
+        report(f"{preset}, {players} players, blind: {way}", figure, "behind; over 500", is_met)
 
 
 def table() -> None:
@@ -232,6 +246,8 @@ PARTS: dict[str, Callable[[], None]] = {
         kills,
         kernel,
         cheap_tricks,
+        gambles,
+        blind,
     )
 }
 

@@ -26,7 +26,7 @@ from ratscrew.table.table import Table
 import pygame  # isort: skip  (after hardware.screen, which silences it)
 
 LAYOUTS: tuple[Kind, ...] = ("upright", "flat")
-GAMES = ("tournament", "quick", "family")
+GAMES = ("match", "quick", "family")
 
 
 class Drawing(NamedTuple):

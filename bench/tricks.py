@@ -1,126 +1,142 @@
 """The search for a trick that pays. `python -m bench.tricks PRESET...` shows its working.
 
-One trickster plays honest bots with the same reflexes. Each seat flips first equally often, so honest play
-would win exactly one game in `players`, and what the trickster wins beyond that is its gain.
+One trickster plays honest bots with the same reflexes. As in duplicate bridge, each deal is played once with
+the trickster in each seat, with the same luck. So honest play would win exactly one game of each deal, and a
+trick that seldom changes a game is cleared in few.
 
 The best of many noisy figures looks better than it is. So the screening only chooses what to measure, and
 every gain that is quoted comes from fresh games.
 """
 
-import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from itertools import count, product
+from itertools import product
+from math import sqrt
+from random import Random
 from typing import NamedTuple
 
 import click
 
-from bench.trick_bots import TRICKS, Trick
+from bench.trick_bots import GAMBLES, TIMING, Trick
+from engine.bot_game import play_bots
 from engine.bots import LEVELS
-from engine.cards import SEATS
+from engine.cards import DECK, SEATS, deal_out
+from engine.record import Header
 from engine.rules import PRESETS, Rules
 from engine.sight import BotMaker
-from ratscrew.headless.batches import Experiment, interval, simulate
+from ratscrew.headless.batches import Z_95
 
-MOST_POINTS = 2  # that a trick may gain
+MOST_POINTS = 2  # that a trick of timing may gain
 GAMES = 10_000
-SCREENING = (200, 200, 400, 800, 1600, 3200)  # games, between one look at a trick's gain and the next
-FRESH_SEED = 0  # the screening's seeds are 1 and up
-
-
-class Cell(NamedTuple):
-    rules: Rules
-    players: int
-    level: str
+SCREENING = (200, 200, 400, 800, 800, 800, 1600, 1600)  # games, between one look at a gain and the next
 
 
 class Gain(NamedTuple):
+    """Of one trick, among some players."""
+
+    rules: Rules
+    players: int
+    level: str
     trick: type[Trick]
     threshold: int
-    players: int
-    wins: int = 0
     games: int = 0
+    extra_wins: int = 0  # beyond one for each deal
+    squares: int = 0  # the sum of each deal's extra wins, squared
 
     @property
     def points(self) -> float:
-        return 100 * (self.wins / self.games - 1 / self.players)
+        return 100 * self.extra_wins / self.games
 
     @property
-    def bounds(self) -> tuple[float, float]:
-        """In points, at 95% confidence."""
-        low, high = interval(self.wins, self.games)
-        return 100 * (low - 1 / self.players), 100 * (high - 1 / self.players)
+    def error(self) -> float:
+        """In points, at 95% confidence. Two more squares allow for deals too rare to have been met."""
+        return 100 * Z_95 * sqrt(self.squares + 2) / self.games
 
     @property
     def is_cleared(self) -> bool:
-        return self.bounds[1] < MOST_POINTS
+        return self.points + self.error < MOST_POINTS
 
     @property
     def pays(self) -> bool:
-        return self.bounds[0] > MOST_POINTS
+        return self.points - self.error > MOST_POINTS
 
     def __str__(self) -> str:
-        low, high = self.bounds
         words = self.trick.words.format(self.threshold)
-        return f"{self.points:+.1f} ({low:+.1f} to {high:+.1f}) in {self.games:,} games: {words}"
+        return f"{self.points:+.1f} ± {self.error:.1f} in {self.games:,} games of {self.level} bots: {words}"
 
 
-def play(cell: Cell, so_far: Gain, games: int, seed: int, jobs: int = 1) -> Gain:
+def play(gain: Gain, games: int, seed: str) -> Gain:
     """With `games` more, which must be a multiple of the players."""
-    honest = LEVELS[cell.level]
-    bots: dict[int, tuple[str, BotMaker]] = dict.fromkeys(SEATS[: cell.players], (cell.level, honest))
-    bots[1] = ("trick", partial(so_far.trick, honest, so_far.threshold))
-    wins = sum(batch.wins[1] for batch in simulate(Experiment(bots, cell.rules, seed), games, jobs))
-    return so_far._replace(wins=so_far.wins + wins, games=so_far.games + games)
+    seats, honest, extras = SEATS[: gain.players], LEVELS[gain.level], []
+    for deal in range(games // gain.players):
+        wins = 0
+        for seat in seats:
+            random = Random(f"{seed}:{gain.games}:{deal}")
+            header = Header(deal_out(random.sample(DECK, len(DECK)), seats, 1), 1, gain.rules)
+            makers: dict[int, BotMaker] = dict.fromkeys(seats, honest)
+            makers[seat] = partial(gain.trick, honest, gain.threshold)
+            wins += play_bots(header, makers, random)[0].winner == seat
+        extras.append(wins - 1)
+    return gain._replace(
+        games=gain.games + games,
+        extra_wins=gain.extra_wins + sum(extras),
+        squares=gain.squares + sum(extra**2 for extra in extras),
+    )
 
 
-def screen(cell: Cell, jobs: int = 1) -> list[Gain]:
-    """Play each trick at each threshold until it is cleared, or surely pays, or has had all its games."""
-    screened, seeds = [], count(1, len(SCREENING))
-    for trick in TRICKS:
-        for threshold in trick.thresholds:
-            gain = Gain(trick, threshold, cell.players)
-            for seed, games in enumerate(SCREENING, next(seeds)):
-                gain = play(cell, gain, games, seed, jobs)
-                if gain.is_cleared or gain.pays:
-                    break
-            screened.append(gain)
-    return screened
+def screen(gain: Gain) -> Gain:
+    """Play until it is cleared, or surely pays, or has had all its games."""
+    for games in SCREENING:
+        gain = play(gain, games, f"screening {gain.level} {gain.trick.words} {gain.threshold}")
+        if gain.is_cleared or gain.pays:
+            break
+    return gain
 
 
-def measure(cell: Cell, screened: list[Gain], jobs: int = 1) -> list[Gain]:
+def measure(screened: list[Gain]) -> list[Gain]:
     """The gains in fresh games, best first, of all that were not cleared, or else of the likeliest.
 
-    Once a trick has gained too much, its other thresholds are spared.
+    Once one has gained too much, the rest are spared.
     """
     ranked = sorted(screened, key=lambda gain: -gain.points)
     measured: list[Gain] = []
     for suspect in [gain for gain in ranked if not gain.is_cleared] or ranked[:1]:
-        if not any(gain.trick is suspect.trick and gain.points > MOST_POINTS for gain in measured):
-            measured.append(play(cell, suspect._replace(wins=0, games=0), GAMES, FRESH_SEED, jobs))
+        if not any(gain.points > MOST_POINTS for gain in measured):
+            measured.append(play(suspect._replace(games=0, extra_wins=0, squares=0), GAMES, "fresh"))
     return sorted(measured, key=lambda gain: -gain.points)
 
 
-def cells(preset: str) -> Iterator[tuple[str, Cell]]:
-    for players, level in product((2, 4), LEVELS):
-        yield f"{preset}, {players} {level} bots", Cell(PRESETS[preset], players, level)
+def search_one(tricks: Sequence[type[Trick]], rules: Rules, players: int) -> tuple[list[Gain], list[Gain]]:
+    """What was screened, and what was then measured."""
+    screened = [
+        screen(Gain(rules, players, level, trick, threshold))
+        for level, trick in product(LEVELS, tricks)
+        for threshold in trick.thresholds
+    ]
+    return screened, measure(screened)
 
 
-def search(preset: str) -> Iterator[tuple[str, list[Gain]]]:
-    """For each number of players and each level, its name and the gains that were measured."""
-    jobs = os.cpu_count() or 1
-    for name, cell in cells(preset):
-        yield name, measure(cell, screen(cell, jobs), jobs)
+def search(
+    tricks: Sequence[type[Trick]], presets: Sequence[str] = tuple(PRESETS)
+) -> Iterator[tuple[str, list[Gain], list[Gain]]]:
+    """`search_one` with its name, for each preset with two players and with four."""
+    with ProcessPoolExecutor() as pool:
+        searches = {
+            f"{preset}, {players} players": pool.submit(search_one, tricks, PRESETS[preset], players)
+            for preset, players in product(presets, (2, 4))
+        }
+        for name, found in searches.items():
+            yield name, *found.result()
 
 
 @click.command()
 @click.argument("presets", nargs=-1, required=True, type=click.Choice(list(PRESETS)))
-def main(presets: tuple[str, ...]) -> None:
-    jobs = os.cpu_count() or 1
-    for name, cell in (each for preset in presets for each in cells(preset)):
-        screened = screen(cell, jobs)
+@click.option("--gambles", is_flag=True, help="Try blind gambles, in place of the tricks of timing.")
+def main(presets: tuple[str, ...], gambles: bool) -> None:
+    for name, screened, measured in search(GAMBLES if gambles else TIMING, presets):
         click.echo("\n  ".join([f"{name}, screening", *map(str, screened)]))
-        click.echo("\n  ".join([f"{name}, fresh games", *map(str, measure(cell, screened, jobs))]))
+        click.echo("\n  ".join([f"{name}, fresh games", *map(str, measured)]))
 
 
 if __name__ == "__main__":

@@ -77,7 +77,7 @@ def play_nights(data: Path, count: int) -> None:
 
 
 def sample_game(random: Random) -> Record:
-    return play_match(Match("", "", dict(zip(SEATS, REGULARS, strict=False)), PRESETS["tournament"]), random)
+    return play_match(Match("", "", dict(zip(SEATS, REGULARS, strict=False)), PRESETS["match"]), random)
 
 
 def sample_run(random: Random) -> Record:

@@ -12,7 +12,6 @@ from types import MappingProxyType
 from msgspec import to_builtins
 from msgspec.structs import replace
 
-from engine.bots import Level
 from engine.cards import Card
 from engine.errors import RatscrewError, shown
 from engine.events import NEVER, Burned, Ended, Event, Flipped, Judged, Press, Taken, WentOut
@@ -164,9 +163,7 @@ class BotSeats:
     # Asking
 
     def _make(self, seat: int, maker: BotMaker) -> Bot:
-        # Ours share the game's generator, as a seed's games depend on that. It may have shuffled the deck,
-        # so any other bot gets one of its own.
-        random = self._random if type(maker) is Level else Random(self._random.getrandbits(64))
+        random = Random(self._random.getrandbits(64))  # not the game's own, which may have shuffled the deck
         try:
             return maker(seat, to_builtins(self._rules), random)
         except (Exception, SystemExit) as error:

@@ -48,13 +48,13 @@ class _HonestBot:
 
     def flip_after_ms(self, sight: Sight) -> float | None:
         if sight.pattern is None:
-            return floor((700.0 + 600.0 * self._random.random()) * self._level.flip_ms) / 1000
+            return (0.7 + 0.6 * self._random.random()) * self._level.flip_ms
         return None
 
     def _react_ms(self, sight: Sight, looks: int) -> float:
         look_ms = (
             self._level.reaction_ms * _SLOWNESS[floor(self._random.random() * 1000)] + self._random.random()
         )
-        reaction_us = looks * floor(look_ms * 1000)
+        free_ms = (sight.free_us[self._seat] - sight.t_us) / 1000
         # A bot that is locked out has had time to look, and waits with its hand over the button.
-        return max(reaction_us, sight.free_us[self._seat] - sight.t_us + reaction_us // 4) / 1000
+        return max(looks * look_ms, free_ms + looks * look_ms / 4)

@@ -12,7 +12,7 @@ from engine.cards import DECK, SEATS, Hands, deal_out, parse_card, seeded_deck
 from engine.errors import RatscrewError, shown, unknown
 from engine.events import Action, Press
 from engine.races import Doubt
-from engine.rules import CLASSIC, Rules, parse_rules
+from engine.rules import Rules, parse_rules
 from engine.values import by_key, check_format, keyed, listed, whole, word
 
 FORMAT = 1
@@ -44,7 +44,7 @@ class Labels(Struct, frozen=True, omit_defaults=True):
 class Header(Struct, frozen=True):
     hands: Hands
     first: int
-    rules: Rules = CLASSIC
+    rules: Rules = Rules()
     labels: Labels = Labels()
     reflex: bool = False  # a solo run, in which `first` has the whole deck and the rules are fixed
 
@@ -192,7 +192,7 @@ def parse_header(fields: dict[str, object]) -> Header:
         hands = _parse_hands(dict(zip(seats, typed.values(), strict=True)))
     else:
         hands = deal_out(seeded_deck(whole("seed", fields["seed"], -(2**64), 2**64)), seats, first)
-    return Header(hands, first, parse_rules(fields.get("rules", {})), _parse_labels(fields))
+    return Header(hands, first, parse_rules(fields.get("rules", {}), Rules()), _parse_labels(fields))
 
 
 def _parse_reflex(fields: dict[str, object]) -> Header:

@@ -79,7 +79,7 @@ class Referee:
         self._limit_us = rules.time_limit_s * 1_000_000 if rules.time_limit_s else NEVER
         self._overtime = 0  # how many times the limit has run out
         self._comebacks = Comebacks(rules.slap_back_in)
-        self._handicap = Handicap(rules.handicap_ms, self.hands)
+        self._handicap = Handicap(rules, self.hands)
         self._went_out: WentOut | None = None
         self._stopped = False
         self._taken: Taken | None = None
@@ -269,7 +269,7 @@ class Referee:
         self._events.append(Judged(slap.t_us, seat, "slap", "won", None, slap.late, delay_us))
         won = Slap(seat, slap.t_us - self._flipped_us, 0, delay_us)
         self.races.append(Race(self._flipped_us, self._pattern, tuple(self.pile), (won,)))
-        self._handicap.race_won(seat)
+        self._handicap.race_won(seat, len(self.pile) + len(self.burned))
         self._take(seat, self._pattern)
         for held in self._handicap.release():
             if held is not slap:

@@ -8,7 +8,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from engine.cards import RANKS
-from engine.errors import unknown
+from engine.errors import RatscrewError, unknown
 from engine.patterns import PATTERNS
 from engine.values import keyed, listed, whole, word
 
@@ -16,7 +16,7 @@ HOUR_MS = 3_600_000
 
 
 class Rules(Struct, frozen=True):
-    """The defaults are the classic rules."""
+    """The defaults are what a record means by a rule that it leaves out, so they never change."""
 
     patterns: tuple[str, ...] = ("double", "sandwich")
     chances: dict[str, int] = field(default_factory=lambda: {"J": 1, "Q": 2, "K": 3, "A": 4})
@@ -31,21 +31,35 @@ class Rules(Struct, frozen=True):
     flip_limit: int | None = None
     handicap_ms: int = 0
     last_look_ms: int = 0
+    handicap_by: Literal["races", "cards"] = "races"
 
 
-CLASSIC = Rules()
+# A last look outlasts a slow player's slap, or a pile that stays would point the pattern out.
+# A handicap goes by cards, or it would pay to leave the small piles to the others.
+CLASSIC = Rules(last_look_ms=1200, handicap_by="cards")
+_QUICK = replace(CLASSIC, burn=2, slap_back_in="always", flip_limit=170)
 PRESETS = {
     "classic": CLASSIC,
-    "tournament": Rules(slap_window_ms=3000, auto_flip_ms=5000, time_limit_s=240),
-    "party": Rules(patterns=("double", "sandwich", "top_bottom", "tens", "marriage"), slap_back_in="always"),
-    "slapjack": Rules(patterns=("jack",), chances={}, burn_to="flipper", slap_back_in="once"),
-    "quick": Rules(burn=2, slap_back_in="always", flip_limit=170, last_look_ms=600),
-    "family": Rules(burn=2, slap_back_in="always", flip_limit=170, handicap_ms=200, last_look_ms=600),
-    "match": Rules(burn=2, slap_window_ms=3000, auto_flip_ms=5000, flip_limit=282, last_look_ms=600),
+    "party": replace(
+        CLASSIC,
+        patterns=("double", "sandwich", "top_bottom", "tens", "marriage"),
+        slap_back_in="always",
+        last_look_ms=1500,
+    ),
+    "slapjack": replace(CLASSIC, patterns=("jack",), chances={}, burn_to="flipper", slap_back_in="once"),
+    "quick": _QUICK,
+    "family": replace(_QUICK, handicap_ms=200),
+    "match": replace(CLASSIC, burn=2, slap_window_ms=3000, auto_flip_ms=5000, flip_limit=267),
 }
 
 
-def parse_rules(typed: object, base: Rules = CLASSIC) -> Rules:
+def parse_preset(name: str, value: object) -> str:
+    if str(value).strip().lower() == "tournament":
+        raise RatscrewError(f"unknown {name} 'tournament'. Use 'match', which is what tournaments play.")
+    return word(name, value, PRESETS)
+
+
+def parse_rules(typed: object, base: Rules) -> Rules:
     """`base`, changed by the keys in `typed`."""
     changes = {}
     for key, value in keyed("rules", typed).items():
@@ -71,6 +85,10 @@ def _limit(name: str, value: object, most: int) -> int | None:
     return None if str(value).lower() == "none" else whole(name, value, 1, most)
 
 
+def _last_look(name: str, value: object) -> int:
+    return 0 if str(value).lower() == "none" else whole(name, value, 0, 3000)
+
+
 _CHECKS: dict[str, Callable[[str, object], object]] = {
     "patterns": _patterns,
     "chances": _chances,
@@ -84,5 +102,6 @@ _CHECKS: dict[str, Callable[[str, object], object]] = {
     "slap_back_in": partial(word, known=("never", "always", "once")),
     "flip_limit": partial(_limit, most=10_000),
     "handicap_ms": partial(whole, least=0, most=500),
-    "last_look_ms": partial(whole, least=0, most=3000),
+    "handicap_by": partial(word, known=("races", "cards")),
+    "last_look_ms": _last_look,
 }

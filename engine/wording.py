@@ -7,13 +7,12 @@ from engine.rules import PRESETS, Rules
 
 PLACES = ("", "1st", "2nd", "3rd", "4th")
 MATCH_IS_NEXT = "A match is next"
-FLIP_S = 0.85  # what a flip adds to a game, with its share of races and settles
+FLIP_S = 0.9  # what a flip adds to a game, with its share of races, last looks and settles
 
 # What each preset is, and the minutes that it takes if it has no limit. See docs/figures.md.
 _PRESETS: dict[str, tuple[str, float]] = {
-    "classic": ("Win all the cards", 5),
-    "tournament": ("Most cards at the bell wins", 0),
-    "party": ("Five patterns, and you can slap back in", 11),
+    "classic": ("Win all the cards", 6),
+    "party": ("Five patterns, and you can slap back in", 13),
     "slapjack": ("Just slap the jacks", 1.5),
     "quick": ("Most cards wins, and you can slap back in", 0),
     "family": ("Like Quick, but whoever is ahead slaps slower", 0),

@@ -10,7 +10,7 @@ from engine.events import Action, Press
 from engine.high_scores import RUNS, SLAPS, WINS, Broken, HighScore, Ladder
 from engine.messages import Naming, Offer
 from engine.patterns import showing
-from engine.races import Slap, closest_race, fastest_slap
+from engine.races import Slap, closest_race
 from engine.referee import Referee
 from engine.rules import CLASSIC, PRESETS, Rules
 from engine.view import View
@@ -18,6 +18,7 @@ from engine.wiring import SERVICE, Button
 from hardware.gpio.pins import describe
 from hardware.scene import Answer, Initials, Player, Prompt, Ranking, Scene, Solo, SwitchReading
 from ratscrew.table.demo import demo
+from ratscrew.table.menu_pages import NO_PIN, NO_WIRING
 from ratscrew.table.modes.switches import TO_MENU
 
 PLAYERS = {1: Player("Ana"), 2: Player("Ben"), 3: Player("Chloé"), 4: Player(bot="hard")}
@@ -44,11 +45,11 @@ def game_at(t_ms: int, rules: Rules = CLASSIC, tops: dict[int, str] = TOPS) -> S
     referee = Referee(stacked(tops), 1, rules)
     referee.judge([press for press in PRESSES if press.t_us <= t_ms * 1000])
     referee.advance(t_ms * 1000)
-    title = next(name for name, preset in PRESETS.items() if preset == rules)
+    title = next((name for name, preset in PRESETS.items() if preset == rules), "house")
     scene = Scene("game", SEATS, PLAYERS, title, rules, view=referee.view(), dealt_us=-t_ms * 1000)
     return replace(
         scene,
-        fastest=fastest_slap(race.slaps[0] for race in referee.races),
+        fastest=next((race.slaps[0] for race in referee.races), None),
         closest=closest_race(referee.races),
     )
 
@@ -117,7 +118,7 @@ def _menus() -> dict[str, Scene]:
         "lobby": lobby,
         "lobby-slapjack": replace(lobby, title="slapjack", rules=PRESETS["slapjack"], guest_url=""),
         "lobby-family": replace(lobby, title="family", rules=PRESETS["family"], players={}, guest_url=""),
-        "call": Scene("call", SEATS, called, "Round 2, group 3", PRESETS["tournament"], guest_url=URL),
+        "call": Scene("call", SEATS, called, "Round 2, group 3", PRESETS["match"], guest_url=URL),
         "paused": replace(game_at(5400), phase="paused", players=called, caption="The power was cut."),
         "switches": Scene("switches", SEATS, caption=TO_MENU, switches=tuple(readings), skew_us=14),
     }
@@ -137,6 +138,8 @@ def _prompts() -> dict[str, Scene]:
         "setup-lamp": replace(asked, question="Whose lamp is lit?", picture="lamp", remark="That is taken."),
         "setup-pins": Prompt("Which pin has a lamp?", choices=pins, chosen=12, held_us=-600_000),
         "menu-address": Prompt(URL, choices=("Back",), url=URL),
+        "menu-no-pin": replace(NO_PIN, choices=("Back",)),
+        "menu-no-wiring": replace(NO_WIRING, choices=("Back",)),
         "menu-pin": Prompt("Note these down", choices=("Back",), secrets=secrets),
     }
     return {name: Scene(name.partition("-")[0], (), prompt=prompt) for name, prompt in prompts.items()}
@@ -145,6 +148,7 @@ def _prompts() -> dict[str, Scene]:
 def _play() -> dict[str, Scene]:
     race = game_at(6400)
     assert race.view
+    timed = replace(CLASSIC, time_limit_s=240)
     ended = replace(race.view, places=(1, 3, 2, 4), counts={1: 52, 2: 0, 3: 0, 4: 0}, turn=None)
     return {
         "dealt": game_at(0),
@@ -154,9 +158,9 @@ def _play() -> dict[str, Scene]:
         "slide": game_at(5960),
         "race": race,
         "dead-heat": replace(race, resolution_us=10_000),
-        "burn": replace(game_at(9500, PRESETS["tournament"]), notices=("Seat 2's slap button is stuck.",)),
-        "challenge-lost": game_at(11_000),
-        "challenge-taken": game_at(11_500),
+        "burn": replace(game_at(9500, timed), notices=("Seat 2's slap button is stuck.",)),
+        "challenge-lost": game_at(12_200),
+        "challenge-taken": game_at(12_700),
         "result": replace(race, phase="result", view=ended, guest_url=URL, dealt_us=-700_000),
     }
 
@@ -174,7 +178,7 @@ def _comings_and_goings() -> dict[str, Scene]:
         "out": played(hands, out, "quick", 8900),
         "last-look": played({1: "JH 2C 3C", 2: "5S 6D", 3: "9H 4C"}, "f1@6000 f2@6500", "quick", 6900),
         "back-in": played(hands, f"{out} f3@9000 s2@9420 s1@9431", "quick", 9900),
-        "handicap": played(hands, f"{out} f3@9000 s1@9400 s2@9550", "family", 10_500),
+        "handicap": played(hands, f"{out} f3@9000 s1@9400 s2@9430", "family", 10_500),
     }
 
 

@@ -54,16 +54,10 @@ def players_in(call: str) -> tuple[int, ...]:
 
 def match(night: Night, group: Group, names: dict[int, str]) -> Match:
     """What a table is told. The host's minutes become a number of flips, so that stalling gains nothing."""
-    plan = night.plan
-    limit_s, rules = plan.final_limit_s if group.kind == "final" else plan.limit_s, PRESETS[plan.preset]
-    rules = (
-        replace(rules, flip_limit=round(limit_s / FLIP_S))
-        if rules.flip_limit
-        else replace(rules, time_limit_s=limit_s)
-    )
+    limit_s = night.plan.final_limit_s if group.kind == "final" else night.plan.limit_s
     return Match(
         group.call,
         night.title(group),
         dict(zip(group.seats, map(names.__getitem__, group.players), strict=False)),
-        rules,
+        replace(PRESETS["match"], flip_limit=round(limit_s / FLIP_S)),
     )

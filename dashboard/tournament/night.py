@@ -24,7 +24,6 @@ class Plan(Struct, frozen=True):
     finals: bool = True  # without them, the title goes by points
     limit_s: int = 240
     final_limit_s: int = 480
-    preset: Literal["match", "tournament"] = "match"
 
 
 class Result(Struct, frozen=True):

@@ -27,7 +27,7 @@ def opening(stored: bytes, closed: bool) -> Night:
         old["id"],
         old["seed"],
         "",
-        replace(msgspec.convert(old["plan"], Plan), preset="tournament" if old["started"] else "match"),
+        msgspec.convert(old["plan"], Plan),
         old["started"],
         closed,
         players=tuple(old["players"]),

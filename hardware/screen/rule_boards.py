@@ -84,7 +84,7 @@ def house_rules(pen: Pen, rules: Rules) -> None:
         [f"Time limit: {rules.time_limit_s // 60}:{rules.time_limit_s % 60:02}"] if rules.time_limit_s else []
     )
     lines += [f"Ends after {rules.flip_limit} flips"] if rules.flip_limit else []
-    lines += [f"Race ahead: {rules.handicap_ms / 1000:g} s slower"] if rules.handicap_ms else []
+    lines += ["Win races, slap slower"] if rules.handicap_ms else []
     lines += COMEBACKS[rules.slap_back_in]
     listed(pen, "HOUSE RULES", lines)
 

@@ -6,7 +6,7 @@ import click
 from platformdirs import user_data_path
 
 from engine.messages import DEFAULT_PORT
-from engine.rules import PRESETS
+from engine.rules import PRESETS, parse_preset
 
 data_option = click.option(
     "--data",
@@ -29,5 +29,9 @@ config_option = click.option(
     help="The configuration.  [default: table.toml here, else in the user's configuration folder]",
 )
 rules_option = click.option(
-    "--rules", "preset", type=click.Choice(list(PRESETS), case_sensitive=False), help="A preset of rules."
+    "--rules",
+    "preset",
+    callback=lambda context, option, typed: None if typed is None else parse_preset("--rules", typed),
+    metavar="PRESET",
+    help=f"The rules: {', '.join(PRESETS)}.",
 )

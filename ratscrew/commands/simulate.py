@@ -37,9 +37,7 @@ class _Terminated(KeyboardInterrupt):
     help=f"{', '.join(LEVELS)} or your own, as mybot:Bot. One for all, or one a seat with commas.",
 )
 @click.option(
-    "--rotate/--no-rotate",
-    default=None,
-    help="Seat the bots in every order in turn.  [default: if one is your own]",
+    "--rotate/--no-rotate", default=True, show_default=True, help="Seat the bots in every order in turn."
 )
 @click.option("--seed", type=int, default=1, show_default=True)
 @rules_option
@@ -53,7 +51,7 @@ def simulate(
     games: int,
     players: int | None,
     levels: str | None,
-    rotate: bool | None,
+    rotate: bool,
     seed: int,
     preset: str | None,
     config_path: Path | None,
@@ -63,8 +61,6 @@ def simulate(
 ) -> None:
     """Play bot games through the real referee, as fast as they go."""
     rules, seated = _rules(preset, config_path), dict(enumerate(_bots(levels, players), 1))
-    if rotate is None:  # programs count on our own bots' staying in the seats that they were given
-        rotate = any(name not in LEVELS for name, _ in seated.values())
     experiment, tally = Experiment(seated, rules, seed, keep, rotate), Tally()
     terminal = Console(stderr=True)
     signal.signal(signal.SIGTERM, _stop)

@@ -63,6 +63,11 @@ class Config(Struct, frozen=True):
         """If not, its pins are the guide's, which nobody has confirmed."""
         return self.input is not None or self.pinout != DEFAULT_PINOUT
 
+    @property
+    def safe_pinout(self) -> Pinout:
+        """No lamp is driven on a guess: a button on its pin would short it to ground."""
+        return self.pinout if self.names_wiring else replace(self.pinout, lamps={})
+
 
 def usual_path() -> Path:
     """`table.toml` here if there is one, else in the user's configuration folder."""
@@ -146,11 +151,13 @@ def _misplaced(section: str, key: str) -> RatscrewError:
 
 def _presets(typed: dict[str, object]) -> dict[str, Rules]:
     """The typed keys change the table's own preset, and each other one where that leaves them classic."""
-    own = word("rules.preset", typed.pop("preset", "classic"), PRESETS)
+    named = typed.pop("preset", "classic")
+    is_stored_name = str(named).strip().lower() == "tournament"  # which format 1 allows
+    own = "match" if is_stored_name else word("rules.preset", named, PRESETS)
     presets = {own: parse_rules(typed, PRESETS[own])}
     for name, rules in PRESETS.items():
         its_own = {key: value for key, value in asdict(rules).items() if value != getattr(CLASSIC, key)}
-        presets.setdefault(name, replace(parse_rules(typed), **its_own))
+        presets.setdefault(name, replace(parse_rules(typed, CLASSIC), **its_own))
     return presets
 
 

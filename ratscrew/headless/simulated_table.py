@@ -17,7 +17,7 @@ from engine.cards import SEATS
 from engine.errors import RatscrewError, shown
 from engine.events import Ended, Event, Judged
 from engine.record import FORMAT, parse_header, parse_seat
-from engine.rules import CLASSIC, PRESETS, Rules, parse_rules
+from engine.rules import CLASSIC, PRESETS, Rules, parse_preset, parse_rules
 from engine.sight import BotMaker
 from engine.values import keyed, word
 from engine.view import View
@@ -228,7 +228,7 @@ def _name_of(seat: int, bot: str | BotMaker) -> str:
 def _presets(rules: object) -> dict[str, Rules]:
     """The table's own comes first."""
     typed = {"preset": rules} if isinstance(rules, str) else keyed("rules", rules)
-    title = word("preset", typed.pop("preset"), PRESETS) if "preset" in typed else "house"
+    title = parse_preset("preset", typed.pop("preset")) if "preset" in typed else "house"
     own = {title: parse_rules(typed, PRESETS.get(title, CLASSIC))}
     return own | PRESETS | own
 

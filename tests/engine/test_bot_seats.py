@@ -12,7 +12,7 @@ from engine.bot_game import play_bots
 from engine.bot_seats import BotError, BotSeats
 from engine.bots import LEVELS
 from engine.cards import DECK, SEATS, deal_out, seeded_deck
-from engine.events import Press
+from engine.events import Burned, Press, Taken
 from engine.record import Header
 from engine.referee import Referee
 from engine.rules import PRESETS, Rules
@@ -66,9 +66,10 @@ def test_a_sight_is_what_the_referee_shows_a_player(preset):
     while not referee.places:
         bot.sights.clear()
         is_timer = referee.timer_us < bots.due_us
-        bots.watch(referee.advance(referee.timer_us) if is_timer else referee.judge(bots.press()))
+        bots.watch(events := referee.advance(referee.timer_us) if is_timer else referee.judge(bots.press()))
         view = referee.view()
-        if bot.sights and view.turn and (view.pile or view.turn == 1):
+        is_asked_before_a_burn = {Taken, Burned} <= set(map(type, events))  # a wrong slap in a last look
+        if bot.sights and view.turn and (view.pile or view.turn == 1) and not is_asked_before_a_burn:
             sight, compared = bot.sights[-1], compared + 1
             for field in ("pile", "burned", "counts", "turn", "chances", "flips"):
                 assert getattr(sight, field) == getattr(view, field)

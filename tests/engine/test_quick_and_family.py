@@ -9,7 +9,8 @@ from engine.events import Ended, Taken
 from engine.record import parse_record
 from engine.replay import replay
 from engine.rules import PRESETS, Rules
-from engine.seating import last_seating, timed_slaps
+from engine.seating import last_seating
+from engine.slap_times import timed_slaps
 from engine.wording import preset_words
 from ratscrew.headless.batches import Experiment, play_batch
 from tests.engine.games import Game
@@ -70,6 +71,11 @@ def test_the_handicap_grows_with_each_race_up_to_five(races, delay_us):
     assert Game(PAIRS, f"{script} @99000", handicap_ms=200).view().delays_us == {1: delay_us, 2: 0}
 
 
+def test_by_cards_it_is_a_fifth_for_each_card_that_was_won_in_a_race():
+    game = Game(PAIRS, "f1 f2 s1 @99000", handicap_ms=200, handicap_by="cards")
+    assert game.view().delays_us == {1: 80_000, 2: 0}
+
+
 def record(*lines, **header):
     lines = [{"format": 1, "hands": PAIRS, **header}, *lines]
     return parse_record("\n".join(map(json.dumps, lines)).encode(), "record")
@@ -111,10 +117,10 @@ def test_family_gives_the_slower_bot_a_real_chance():
 @pytest.mark.parametrize(
     ("name", "rules", "length"),
     [
-        ("classic", PRESETS["classic"], "About 5 minutes"),
+        ("classic", PRESETS["classic"], "About 6 minutes"),
         ("classic", Rules(burn=3), "No time limit"),
         ("classic", Rules(time_limit_s=50), "About a minute"),
-        ("tournament", PRESETS["tournament"], "About 4 minutes"),
+        ("match", PRESETS["match"], "About 4 minutes"),
         ("quick", PRESETS["quick"], "About 2.5 minutes"),
     ],
 )

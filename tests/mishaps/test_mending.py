@@ -142,7 +142,7 @@ def test_games_that_come_back_do_not_make_an_evening(venue, table, used):
     used.unlink()
     venue.tend()
     table.exchange()
-    assert (len(venue.stored), venue.records["tonight"]["fastest_slaps"]) == (4, [])
+    assert len(venue.stored) == 4 and "No game has finished tonight" in venue.words("/")
 
 
 def lose_the_scores(venue):

@@ -1,6 +1,6 @@
 """All that release 1aea52f stored opens whole. `1aea52f/README.md` says what is in there.
 
-Which slaps count as the fastest, and which rules a preset gives, are not promised.
+Its fastest slaps are counted again, and its `tournament` preset plays `match`: see CHANGELOG.md.
 """
 
 import json
@@ -233,4 +233,4 @@ def test_the_configuration_gives_its_house_rule_its_seats_and_its_name(tmp_path)
         assert list(table.expect("deal")["counts"]) == ["1", "4"]
         assert eventually(lambda: answer_to(port, "/api/live")["tables"])[0]["name"] == "Corner"
         lines = eventually(lambda: "".join(map(Path.read_text, journals(tmp_path / "data"))).splitlines())
-    assert json.loads(lines[0])["rules"]["lockout_ms"] == 1000
+    assert within({"title": "match", "rules": {"lockout_ms": 1000}}, json.loads(lines[0]))

@@ -22,7 +22,6 @@ CLASSIC = {
 }
 PRESETS = {
     "classic": {},
-    "tournament": {"slap_window_ms": 3000, "auto_flip_ms": 5000, "time_limit_s": 240},
     "party": {"patterns": ["double", "sandwich", "top_bottom", "tens", "marriage"], "slap_back_in": "always"},
     "slapjack": {"patterns": ["jack"], "chances": {}, "burn_to": "flipper", "slap_back_in": "once"},
 }
@@ -117,7 +116,8 @@ def test_the_events_of_a_game():
 
 
 def test_the_events_of_auto_flips_a_challenge_and_the_time_limit():
-    table = SimulatedTable({1: "JH 9C", 2: "5S 4D"}, rules={"auto_flip_ms": 1000, "time_limit_s": 2})
+    rules = {"auto_flip_ms": 1000, "time_limit_s": 2, "last_look_ms": 0}
+    table = SimulatedTable({1: "JH 9C", 2: "5S 4D"}, rules=rules)
     table.wait(s=3)
     assert within(
         [

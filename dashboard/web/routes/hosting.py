@@ -61,14 +61,13 @@ def sign_up() -> Answer:
 
 @routes.post("/plan")
 def plan() -> Answer:
-    def planned(night: Night) -> Planned:
+    def planned(_: Night) -> Planned:
         wanted = Plan(
             word("format", request.form.get("format"), FORMATS),
             number_in("rounds", 1, 12),
             "finals" in request.form,
             60 * number_in("minutes", 1, 60),
             60 * number_in("final_minutes", 1, 60),
-            night.plan.preset,
         )
         return Planned(wanted, clocks.now() if "start" in request.form else "")
 

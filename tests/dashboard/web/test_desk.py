@@ -179,10 +179,10 @@ def test_a_winner_stays_game_has_one_number(bar):
     assert "Game 2 · Winner stays" in bar.words("/games")
 
 
-def test_the_released_open_night_keeps_its_rules_and_goes_on_to_a_champion(tmp_path):
+def test_the_released_open_night_goes_on_under_match_to_a_champion(tmp_path):
     bar = Bar(shutil.copytree(STORED / "data", tmp_path / "data"))
     closed, match = bar.words("/nights/1"), bar.ask()
-    assert (match.rules, [list(match.names.values())]) == (PRESETS["tournament"], EXPECTED["night_2_to_play"])
+    assert (match.rules, [list(match.names.values())]) == (PRESETS["match"], EXPECTED["night_2_to_play"])
     while match:
         bar.play(match)
         match = bar.ask()

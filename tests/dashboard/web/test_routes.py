@@ -20,7 +20,7 @@ from engine.record import parse_record
 from engine.replay import replay
 from engine.rules import PRESETS
 from ratscrew.cli import main
-from tests.dashboard.conftest import typed_game
+from tests.dashboard.conftest import five_races, typed_game
 
 FOUR = ["Ann", "Bo", "Cy", "Di"]
 
@@ -68,7 +68,7 @@ def test_a_match_goes_to_one_free_table_that_has_the_seats(bar):
     assert "Bar is silent" in bar.operator.get("/operator").text
     bar.send(bar.play(match))
     assert bar.scores["games"] == 1
-    assert bar.ask().rules.flip_limit == 565
+    assert bar.ask().rules.flip_limit == 533
 
 
 @pytest.mark.parametrize("action", ["void", "replay"])
@@ -231,9 +231,11 @@ def test_a_walk_up_game_counts_if_people_had_its_seats_for_most_of_it(bar, mark,
     assert (bar.scores["games"], bool(bar.scores["seats"])) == (1, counted)
 
 
-@pytest.mark.parametrize(("slap_us", "rules"), [(5_002, {}), (300_002, {"handicap_ms": 200})])
+@pytest.mark.parametrize(("slap_us", "rules"), [(5_000, {}), (300_000, {"handicap_ms": 200})])
 def test_a_guess_or_a_slap_under_a_handicap_is_not_a_players_fastest(bar, slap_us, rules):
-    bar.send(typed_game(names={1: "Ann"}, rules=rules).replace("300002", str(slap_us)))
+    assert (
+        bar.send(five_races(slap_us, {"t_us": 30_000_000}, names={1: "Ann"}, rules=rules)).status_code == 200
+    )
     assert "<dt>Fastest slap</dt><dd>–</dd>" in bar.guest.get("/players/1").text
 
 

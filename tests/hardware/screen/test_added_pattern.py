@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from engine.patterns import PATTERNS, Pattern
-from engine.rules import parse_rules
+from engine.rules import CLASSIC, parse_rules
 from hardware.screen import cards
 from ratscrew.table.demo import demo
 from tests.hardware.screen.test_drawing import SCREENS, drawn, put, words  # noqa: F401
@@ -23,7 +23,7 @@ def flush(monkeypatch, request):
 
 
 def test_its_cards_its_words_and_its_sample_are_shown(flush, words, monkeypatch):  # noqa: F811
-    rules, sample = parse_rules({"patterns": ["all_alike"]}), flush.sample.split()
+    rules, sample = parse_rules({"patterns": ["all_alike"]}, CLASSIC), flush.sample.split()
     [step, *_] = [step for step in demo(rules, (1, 2)) if flush.shows(step.view.pile)]
     assert step.lesson.startswith("One suit in a row?")
 

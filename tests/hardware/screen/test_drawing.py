@@ -79,7 +79,7 @@ def no_system_fonts(monkeypatch):
         ("attract", ["SLAP to join", "SCAN FOR SCORES", "192.168.4.1:8080"]),
         (
             "lobby",
-            ["Party", "About 11 minutes", "Two add up to 10", "Easy bot", "SLAP to join · FLIP adds a bot"],
+            ["Party", "About 13 minutes", "Two add up to 10", "Easy bot", "SLAP to join · FLIP adds a bot"],
         ),
         ("lobby-family", ["Like Quick, but whoever is ahead slaps slower", "About 2.5 minutes"]),
         ("call", ["Round 2, group 3", "Ana", "Ready", "SLAP when you are here"]),
@@ -96,7 +96,7 @@ def no_system_fonts(monkeypatch):
         ("out", ["Ben is out!", "OUT", "SLAP to get back in"]),
         ("last-look", ["Last look", "SLAP only if there is a pattern", "Challenging"]),
         ("back-in", ["Ben is back in!"]),
-        ("handicap", ["slowed 0.2 s", "+50.0 ms", "By 50.0 ms, with the handicap"]),
+        ("handicap", ["slowed 0.08 s", "+50.0 ms", "By 50.0 ms, with the handicap"]),
         ("paused", ["The power was cut.", "SLAP to play on"]),
         ("result", ["Ana wins!", "2nd place", "412 ms", "LAST RACE"]),
         ("top-ten", ["FASTEST SLAP", "ALL TIME", "231.4 ms", "Seat 2", "Sam", "SCAN TO ADD YOUR NAME"]),
@@ -109,6 +109,7 @@ def no_system_fonts(monkeypatch):
         ("setup-button", ["SETUP", "Press seat 2's slap button", "SEAT 2", "SLAP"]),
         ("setup-pins", ["GPIO 14 (header pin 8)", "GPIO 15 (header pin 10)"]),
         ("menu-pin", ["SERVICE MENU", "1234 5678", "12345 67890 12345 67890", "Back"]),
+        ("menu-no-pin", ["A new PIN needs a login", ".venv/bin/ratscrew dashboard --reset-pin"]),
         ("switches", ["DOWN", "STUCK", "NOISY", "never pressed", "Skew between seats: 0.014 ms"]),
     ],
 )
@@ -203,8 +204,8 @@ def test_the_losing_card_of_a_challenge_stays_full_size_through_the_settle(put):
     def ranks(t_ms):
         return {art.words for art, _, _ in put(game_at(t_ms)) if type(art) is Text and art.size in (82, 98)}
 
-    assert ranks(11_399) == {"5", "3", "10"}
-    assert ranks(11_400) == set()
+    assert ranks(12_599) == {"5", "3", "10"}
+    assert ranks(12_600) == set()
 
 
 def test_lying_flat_each_name_faces_its_seat_and_the_top_ranks_face_all_four(put):

@@ -11,10 +11,11 @@ from tests.ratscrew.running import Running, eventually, games_counted
 
 pytestmark = pytest.mark.needs("chromium")
 
-PATTERNS = ["double", "sandwich", "tens", "jack"]
+PATTERNS = ["double", "sandwich", "tens", "jack", "top_bottom", "marriage", "divorce"]
+FLIPS = 51  # so that there are races enough for a fastest slap
 CONFIG = f"""
 dashboard.host = "127.0.0.1"
-rules = {{ patterns = {PATTERNS}, chances = {{}}, flip_limit = 12, settle_ms = 0 }}
+rules = {{ patterns = {PATTERNS}, chances = {{}}, flip_limit = {FLIPS}, settle_ms = 0 }}
 """
 
 
@@ -36,7 +37,7 @@ def play_a_game(table):
     """Seat 1 takes every race, no sooner than a person could. Then the result comes up."""
     table.type("flip 1")
     turn, pile, flips = table.expect("deal")["first"], [], 0
-    while pile or flips < 12:
+    while pile or flips < FLIPS:
         table.type(f"flip {turn}")
         card = table.expect("card")
         turn, pile, flips = card["turn"], [*pile, card["card"]], flips + 1

@@ -85,20 +85,27 @@ def test_a_signal_gets_one_line_at_most_and_leaves_no_worker(tmp_path, whom, num
 
 
 def test_each_share_of_wins_comes_with_its_interval():
-    result = sums("--games", 20, "--levels", "easy,hard", "--rules", "quick")
+    flags = ("--games", 20, "--levels", "easy,hard", "--rules", "quick", "--no-rotate", "--seed", 3)
+    result = sums(*flags)
     assert (result["rotated"], result["wins"]) == (False, {"1": 1, "2": 19})
     assert result["shares"]["1"] == pytest.approx({"share": 0.05, "low": 0.009, "high": 0.236}, abs=0.001)
     assert result["shares_by_level"] == {"easy": result["shares"]["1"], "hard": result["shares"]["2"]}
-    told = run("simulate", "--games", 20, "--levels", "easy,hard", "--rules", "quick").stdout
+    told = run("simulate", *flags).stdout
     assert "95.0% (76.4% to 99.1%)" in next(line for line in told.splitlines() if "hard bots" in line)
+
+
+@pytest.mark.parametrize("command", ["simulate", "play"])
+def test_the_flag_for_tournament_names_match(command):
+    result = run(command, "--rules", "Tournament")
+    assert (result.returncode, result.stderr.count("\n"), "Use 'match'" in result.stderr) == (1, 1, True)
 
 
 def test_the_interval_is_wilsons():
     assert interval(81, 263) == pytest.approx((0.2553, 0.3662), abs=0.0001)
 
 
-def test_rotating_gives_every_order_with_every_first_flipper(tmp_path):
-    result = sums("--games=18", "--levels=easy,medium,hard", "--rules=slapjack", "--rotate", "--keep=kept")
+def test_the_bots_sit_in_every_order_with_every_first_flipper(tmp_path):
+    result = sums("--games=18", "--levels=easy,medium,hard", "--rules=slapjack", "--keep=kept")
     games = [(read_record(path).header, referee_of(path).winner) for path in (tmp_path / "kept").iterdir()]
     assert len({(header.first, *header.labels.bots.values()) for header, _ in games}) == 18
     assert Counter(result["wins_by_level"]) == Counter(header.labels.bots[seat] for header, seat in games)

@@ -55,11 +55,9 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(text):
 
 
 def test_house_rules_change_the_tables_own_preset_and_what_the_others_leave_classic():
-    presets = parse(
-        '[rules]\npreset = "tournament"\ntime_limit_s = "none"\npatterns = ["run"]\nburn = 2'
-    ).presets
-    assert next(iter(presets)) == "tournament"
-    assert (presets["tournament"].time_limit_s, presets["tournament"].auto_flip_ms) == (None, 5000)
+    presets = parse('[rules]\npreset = "match"\nflip_limit = "none"\npatterns = ["run"]\nburn = 2').presets
+    assert next(iter(presets)) == "match"
+    assert (presets["match"].flip_limit, presets["match"].auto_flip_ms) == (None, 5000)
     assert (presets["slapjack"].patterns, presets["slapjack"].burn) == (PRESETS["slapjack"].patterns, 2)
 
 
@@ -128,3 +126,14 @@ def test_notepads_extra_ending_is_noticed(tmp_path):
     (tmp_path / "table.toml").rename(tmp_path / "table.toml.txt")
     with pytest.raises(RatscrewError, match="Rename it"):
         load_config(None)
+
+
+def test_a_file_that_names_tournament_plays_match():
+    presets = parse('[rules]\npreset = "Tournament"\nlockout_ms = 1000').presets
+    assert presets == parse('[rules]\npreset = "match"\nlockout_ms = 1000').presets
+    assert next(iter(presets)) == "match"
+
+
+@pytest.mark.parametrize("off", ["0", '"none"'])
+def test_the_last_look_can_be_turned_off(off):
+    assert parse(f"[rules]\nlast_look_ms = {off}").presets["classic"].last_look_ms == 0

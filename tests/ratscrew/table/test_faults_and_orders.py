@@ -1,19 +1,19 @@
 """What reaches the table from outside: late and lost edges, a dead source, the dashboard's orders."""
 
 import pytest
+from msgspec.structs import replace
 
 from engine.events import Judged
 from engine.messages import Match, Orders
 from engine.record import Header
 from engine.replay import replay
 from engine.rules import CLASSIC, PRESETS
-from engine.seating import record_slaps
 from engine.wiring import Button
 from hardware.scene import Player
 from ratscrew.table.house import Lineup
 from tests.ratscrew.table.bench import Bench
 
-MATCH = Match("m1", "Round 1", {1: "Ann", 3: "Bo"}, PRESETS["tournament"])
+MATCH = Match("m1", "Round 1", {1: "Ann", 3: "Bo"}, replace(PRESETS["match"], flip_limit=30))
 
 
 @pytest.fixture
@@ -123,11 +123,11 @@ def test_edges_that_are_lost_across_the_end_of_a_pause_do_put_its_race_in_doubt(
     assert bench.scene.in_doubt
 
 
-def test_a_race_that_was_paused_is_in_doubt_and_sets_no_record(race):
+def test_a_race_that_was_paused_is_in_doubt(race):
     race.deliver(2000, (1500, "service", 0))
     race.deliver(6_200_000, (6_000_000, "service", 0), (6_160_000, "slap", 1))
     assert (race.scene.view.race.slaps[0].reaction_us, race.scene.in_doubt) == (161_300, True)
-    assert record_slaps(race.record, replay(race.record)[0].races) == {}
+    assert replay(race.record)[0].races[0].is_in_doubt(race.record.doubts)
 
 
 def test_a_race_that_was_open_at_a_restart_is_in_doubt(race):

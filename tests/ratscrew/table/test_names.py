@@ -14,7 +14,7 @@ from hardware.scene import Initials
 from ratscrew.table.events import RecordBroken
 from tests.ratscrew.table.bench import Bench
 
-SHORT = Rules(patterns=("double", "sandwich", "tens", "jack"), flip_limit=25)
+SHORT = Rules(patterns=("double", "sandwich", "tens", "jack"), flip_limit=60)
 
 
 class Pub(Bench):

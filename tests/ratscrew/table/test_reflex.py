@@ -101,7 +101,7 @@ def test_a_match_waits_for_the_run_to_end():
 def test_a_simulated_table_plays_it_and_asks_for_no_initials():
     table = SimulatedTable()
     table.slap(1)
-    for _ in range(6):
+    for _ in range(5):
         table.flip(1, hold_ms=800)
     table.flip(1)
     while not showing(table.pile or ["2C"], RULES.patterns):

@@ -56,4 +56,6 @@ def test_a_race_in_doubt_is_not_shown_as_the_closest():
         for opened_us, margin_us in ((0, 5), (1000, 50))
     )
     record = Record(Header({1: ("5H",), 2: ("5S",)}, 1), marks=(Mark(20, doubt_us=(5, 15)),))
-    assert outcome_of(Bench().scene, record, [close, clear]).scene.closest == clear
+    referee = replay(record)[0]
+    referee.races = [close, clear]
+    assert outcome_of(Bench().scene, record, referee).scene.closest == clear

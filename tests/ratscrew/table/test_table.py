@@ -107,7 +107,7 @@ def test_the_lobby_takes_joining_leaving_bots_and_a_preset():
     table.flip(1)
     table.wait(ms=30)
     header = parse_record(table.record.encode(), "record").header
-    assert (list(header.hands), header.labels.bots, header.rules.time_limit_s) == ([1, 3], {3: "hard"}, 240)
+    assert (list(header.hands), header.labels.bots, header.labels.title) == ([1, 3], {3: "hard"}, "party")
 
 
 def test_a_player_alone_gets_a_bot_opposite_and_cannot_flip_for_it():
@@ -204,7 +204,7 @@ def test_mashing_every_button_in_every_screen_breaks_nothing(seed):
     assert phases == {"attract", "lobby", "game", "paused", "result", "switches"}
 
 
-@pytest.mark.parametrize("rules", ["classic", "tournament", "party", "slapjack"])
+@pytest.mark.parametrize("rules", ["classic", "match", "party", "slapjack"])
 def test_bots_play_each_preset_and_the_journal_replays_to_the_same_events(rules):
     table = SimulatedTable(
         {1: "5H JC 2D QH", 2: "5S 4D KC", 4: "JD 4S 8C"}, rules=rules, bots={1: "easy", 2: "hard", 4: "hard"}

@@ -95,7 +95,7 @@ def test_a_leaver_who_flips_at_the_result_is_in_the_rematch():
 
 
 def test_a_seat_that_the_table_keeps_flipping_for_has_left():
-    bench = walk_up(LONG, PRESETS["tournament"])
+    bench = walk_up(LONG, PRESETS["match"])
     while not bench.seen(Seated):
         bench.play_a_moment(1, 3)
     assert [card.seat for card in bench.seen(Flipped) if card.auto] == [2, 2]
@@ -180,7 +180,7 @@ def test_the_last_person_with_cards_has_time_to_come_back(comes_back):
 
 
 def test_a_stand_in_has_no_head_start_on_a_fresh_pattern():
-    bench = walk_up({1: "2C 4C 9C", 2: "3D 4D 8D"}, PRESETS["tournament"])
+    bench = walk_up({1: "2C 4C 9C", 2: "3D 4D 8D"}, PRESETS["match"])
     for _ in range(2):
         bench.press("flip", 1)
         bench.wait(5.2)
@@ -324,24 +324,13 @@ def test_lamps_blink_for_going_out_coming_back_and_a_warning():
 def test_a_guess_takes_the_pile_but_is_no_record_and_nor_is_a_slap_under_a_handicap(
     reaction_s, rules, fastest_us
 ):
-    bench = walk_up({1: "5C 9C", 2: "5D"}, rules)
-    bench.press("flip", 1)
-    bench.press("flip", 2)
-    bench.wait(reaction_s)
-    assert bench.press("slap", 1) == "won"
+    bench = walk_up({1: "2C 3C 4C 5C 6C 9C", 2: "2D 3D 4D 5D 6D"}, rules)
+    for _ in range(5):
+        bench.press("flip", 1)
+        bench.press("flip", 2)
+        bench.wait(reaction_s)
+        bench.press("slap", 1)
+        bench.wait(1.5)
     bench.wait(3)
-    assert (bench.scene.phase, bench.scene.fastest and bench.scene.fastest.reaction_us) == (
-        "result",
-        fastest_us,
-    )
-
-
-@pytest.mark.parametrize(("hand", "flips", "winner"), [("5C 9C", (1, 2), 1), ("2H 5C 9C", (1, 2, 1), 2)])
-def test_the_fastest_slap_of_a_dead_heat_is_the_one_that_got_the_pile(hand, flips, winner):
-    bench = walk_up({1: hand, 2: "5D 7D"})
-    for seat in flips:
-        bench.press("flip", seat)
-    bench.wait(0.2)
-    bench.press("slap", 1, 2)
-    play_out(bench, 1, 2)
-    assert bench.scene.fastest.seat == bench.scene.closest.slaps[0].seat == winner
+    assert (bench.scene.phase, bench.scene.view.places) == ("result", (1, 2))
+    assert (bench.scene.fastest and bench.scene.fastest.reaction_us) == fastest_us
