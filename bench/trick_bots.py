@@ -60,6 +60,25 @@ class Dawdle(Trick):
         return honest_ms + LATE_MS if honest_ms and sight.pattern and is_small else honest_ms
 
 
+class FeelsForPatterns(Trick):
+    """It flips without looking, and slaps if no card comes."""
+
+    words = "flip after {} ms, and slap if no card comes"
+    thresholds = (0, 400)
+    chances, is_challenge_lost = 0, False  # as of the latest card
+
+    def flip_after_ms(self, sight: Sight) -> float | None:
+        self.honest.flip_after_ms(sight)
+        return None if sight.pile and self.is_challenge_lost else self.threshold
+
+    def slap_after_ms(self, sight: Sight) -> float | None:
+        honest_ms = self.honest.slap_after_ms(sight)
+        self.is_challenge_lost, self.chances = self.chances == 1 and not sight.chances, sight.chances
+        is_refused = sight.pattern and sight.turn == self.seat and not self.is_challenge_lost
+        is_free, noticed_ms = sight.free_us[self.seat] <= sight.t_us, self.threshold + STOP_US / 1000
+        return min(honest_ms, noticed_ms) if honest_ms and is_refused and is_free else honest_ms
+
+
 class Blind(Trick):
     """It slaps without looking at a card that brings the pile, burned cards and all, to the threshold."""
 
@@ -116,5 +135,5 @@ class OutwaitsTheLastLook(ReadyToStop):
         return honest_ms if sight.chances else super().bet_ms(sight, honest_ms)
 
 
-TIMING: tuple[type[Trick], ...] = (Stall, Rush, Dawdle, ReadyToStop, OutwaitsTheLastLook)
+TIMING: tuple[type[Trick], ...] = (Stall, Rush, Dawdle, FeelsForPatterns, ReadyToStop, OutwaitsTheLastLook)
 GAMBLES: tuple[type[Trick], ...] = (Blind, BlindOnOwnFlips, BlindOnLastChances)  # as with real cards

@@ -31,7 +31,7 @@ class Judged(Event, frozen=True, tag="press"):
     verdict: Verdict
     margin_us: int | None = None
     late: bool = False
-    delay_us: int = 0  # the handicap: this slap counted as if it came so much after `t_us`
+    delay_us: int = 0  # this slap was slowed: it counted as if it came so much after `t_us`
     # The referee knows neither of these. The table adds them as it announces the press.
     dead_heat: bool = False  # it was beaten by less than the buttons can tell apart
     chatter: bool = False  # it is left out of the record

@@ -1,4 +1,8 @@
-"""Evening out reflexes: a seat's slaps in a race land later, the further it is ahead in races."""
+"""Slaps that count later than they were made.
+
+A handicap evens out reflexes: it slows a seat, the further it is ahead in races. And a seat that has just
+tried to flip on the pattern is slowed, or a refused flip would be a way to find patterns without looking.
+"""
 
 from collections.abc import Iterable
 
@@ -11,16 +15,21 @@ MOST_STEPS = 5  # so that a seat which never slaps does not slow the others with
 
 class Handicap:
     def __init__(self, rules: Rules, seats: Iterable[int]) -> None:
-        self.delays_us = dict.fromkeys(seats, 0)  # in the race that is open, or else in the latest
-        self.next_delays_us = self.delays_us  # neither is changed in place, so a view may hold it
-        self.won = dict.fromkeys(self.delays_us, 0)  # races
+        self.next_delays_us = dict.fromkeys(seats, 0)  # never changed in place, so a view may hold it
+        self.won = dict.fromkeys(self.next_delays_us, 0)  # races
         self.held: dict[int, Press] = {}  # by seat, the slaps that have not landed yet
-        self._cards = dict.fromkeys(self.delays_us, 0)  # what those races count for
+        self._delays_us = self.next_delays_us  # in the race that is open, or else in the latest
+        self._busy_us: dict[int, int] = {}  # in that race, the soonest that a seat's slap can land
+        self._penalty_us = rules.flip_penalty_ms * 1000
+        self._cards = dict.fromkeys(self.won, 0)  # what those races count for
         self._card_us = rules.handicap_ms * 1000 // STEP_CARDS
         self._by_races = rules.handicap_by == "races"
 
     def race_opened(self) -> None:
-        self.delays_us = self.next_delays_us
+        self._delays_us, self._busy_us = self.next_delays_us, {}
+
+    def flip_refused(self, flip: Press) -> None:
+        self._busy_us.setdefault(flip.seat, flip.t_us + self._penalty_us)
 
     def race_won(self, seat: int, cards: int) -> None:
         """Each seat's next delay goes by how far it is ahead of the seat that has won least in races."""
@@ -33,7 +42,10 @@ class Handicap:
             }
 
     def lands_us(self, slap: Press) -> int:
-        return slap.t_us + self.delays_us[slap.seat]
+        return max(slap.t_us, self._busy_us.get(slap.seat, 0)) + self._delays_us[slap.seat]
+
+    def delay_us(self, slap: Press) -> int:
+        return self.lands_us(slap) - slap.t_us
 
     def release(self) -> list[Press]:
         """Take the held slaps, in the order in which they land."""

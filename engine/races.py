@@ -17,8 +17,8 @@ Doubt = tuple[int, int]  # from and to, in microseconds: a press in between may 
 class Slap(Struct, frozen=True, gc=False):
     seat: int
     reaction_us: int  # since the card was flipped
-    margin_us: int  # behind the winner, with the handicaps counted in
-    delay_us: int = 0  # its handicap
+    margin_us: int  # behind the winner, with any slowing counted in
+    delay_us: int = 0  # by which it was slowed
 
 
 class Race(Struct, frozen=True, gc=False):

@@ -5,7 +5,7 @@ It is told presses and the time, and answers with events. A press changes the ha
 lost challenge, the end of the game. An open race holds `_move_on` up until the race is won or its
 slap window runs out. So does a last look at a lost challenge, which is a race with no pattern.
 
-Under a handicap, a slap on a pattern is held until it lands. It wins then, unless another slap has won first.
+A slap that is slowed (`handicap.py`) is held until it lands. It wins then, unless another slap has won first.
 
 Lockouts and the settle are times that a press is compared with, so they end before anything else
 at their instant. The other timers act, in `_fire_timer`.
@@ -47,8 +47,8 @@ class Referee:
         "_burn_seen", "_challenger", "_chances", "_comebacks", "_events", "_first", "_flipped_us",
         "_flipper", "_free_us", "_handicap", "_limit_us", "_overtime", "_pattern", "_race_ends_us",
         "_racing", "_settled_us", "_stopped", "_taken", "_turn", "_turn_since_us", "_went_out",
-        "burned", "flips", "hands", "now_us", "out", "pile", "places", "races", "rules", "timer_us",
-        "wrong_slaps",
+        "burned", "flips", "hands", "now_us", "out", "pile", "places", "races", "refusals", "rules",
+        "timer_us", "wrong_slaps",
     )  # fmt: skip
 
     def __init__(self, hands: Hands, first: int, rules: Rules) -> None:
@@ -59,6 +59,7 @@ class Referee:
         self.out: list[int] = []  # first out first
         self.places: tuple[int, ...] = ()
         self.races: list[Race] = []
+        self.refusals: dict[int, int] = {}  # by a race's start, when it first refused the turn its flip
         self.wrong_slaps: Counter[int] = Counter()
         self.flips = 0
         self.now_us = 0
@@ -170,7 +171,7 @@ class Referee:
     def _press(self, press: Press) -> None:
         self._pass_time(press.t_us)
         verdict = self._verdict(press)
-        if verdict == "won" and self._handicap.delays_us[press.seat]:
+        if verdict == "won" and self._handicap.delay_us(press):
             self._hold(press)
         elif verdict == "won":
             self._win_race(press)
@@ -182,6 +183,9 @@ class Referee:
                 self._flip(press.seat)
             elif verdict == "burned":
                 self._burn(press.seat)
+            elif self._pattern and (press.seat, press.button) == (self._turn, "flip"):
+                self.refusals.setdefault(self._flipped_us, self.now_us)
+                self._handicap.flip_refused(press)
         self._set_timer()
 
     def _verdict(self, press: Press) -> Verdict:
@@ -265,7 +269,7 @@ class Referee:
 
     def _win_race(self, slap: Press) -> None:
         assert self._pattern
-        seat, delay_us = slap.seat, self._handicap.delays_us[slap.seat]
+        seat, delay_us = slap.seat, self._handicap.delay_us(slap)
         self._events.append(Judged(slap.t_us, seat, "slap", "won", None, slap.late, delay_us))
         won = Slap(seat, slap.t_us - self._flipped_us, 0, delay_us)
         self.races.append(Race(self._flipped_us, self._pattern, tuple(self.pile), (won,)))
@@ -277,7 +281,7 @@ class Referee:
         self._move_on()
 
     def _lose_race(self, slap: Press) -> None:
-        race, delay_us = self.races[-1], self._handicap.delays_us[slap.seat]
+        race, delay_us = self.races[-1], self._handicap.delay_us(slap)
         margin_us = slap.t_us + delay_us - race.won_us
         self._events.append(Judged(slap.t_us, slap.seat, "slap", "beaten", margin_us, slap.late, delay_us))
         slaps = (*race.slaps, Slap(slap.seat, slap.t_us - race.opened_us, margin_us, delay_us))

@@ -32,11 +32,11 @@ class Rules(Struct, frozen=True):
     handicap_ms: int = 0
     last_look_ms: int = 0
     handicap_by: Literal["races", "cards"] = "races"
+    flip_penalty_ms: int = 0
 
 
-# A last look outlasts a slow player's slap, or a pile that stays would point the pattern out.
-# A handicap goes by cards, or it would pay to leave the small piles to the others.
-CLASSIC = Rules(last_look_ms=1200, handicap_by="cards")
+# Each of these stops a trick in bench/trick_bots.py. The two times are longer than a slow player's slap.
+CLASSIC = Rules(last_look_ms=1200, handicap_by="cards", flip_penalty_ms=1000)
 _QUICK = replace(CLASSIC, burn=2, slap_back_in="always", flip_limit=170)
 PRESETS = {
     "classic": CLASSIC,
@@ -85,7 +85,7 @@ def _limit(name: str, value: object, most: int) -> int | None:
     return None if str(value).lower() == "none" else whole(name, value, 1, most)
 
 
-def _last_look(name: str, value: object) -> int:
+def _pause(name: str, value: object) -> int:
     return 0 if str(value).lower() == "none" else whole(name, value, 0, 3000)
 
 
@@ -103,5 +103,6 @@ _CHECKS: dict[str, Callable[[str, object], object]] = {
     "flip_limit": partial(_limit, most=10_000),
     "handicap_ms": partial(whole, least=0, most=500),
     "handicap_by": partial(word, known=("races", "cards")),
-    "last_look_ms": _last_look,
+    "last_look_ms": _pause,
+    "flip_penalty_ms": _pause,
 }

@@ -4,6 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from operator import attrgetter
 
+from msgspec.structs import replace
+
+from engine.events import NEVER
 from engine.races import GUESS_US, HINT_US, Race, Slap
 from engine.record import Record
 from engine.referee import Referee
@@ -11,7 +14,7 @@ from engine.seating import Seating, mostly_bots
 
 # A blind slap is wrong about nine times in ten, so luck hardly ever gets this far ahead of its misses.
 PROOF = 5
-RULE = "To claim a time, match it five times in one game, and once more for each wrong slap."
+RULE = "To claim a time, be that fast five times in one game, and once more for each wrong slap."
 
 
 def timed_slaps(record: Record, races: Sequence[Race]) -> list[Slap]:
@@ -30,17 +33,21 @@ def timed_slaps(record: Record, races: Sequence[Race]) -> list[Slap]:
 
 
 def fastest_slaps(record: Record, referee: Referee) -> dict[int, Slap]:
-    """By `RULE`, for each person who has one. The fastest is first, or in a tie the one judged first.
-
-    A race that was won by a guess counts for nobody, since the others may only have followed that hand.
-    """
+    """By `RULE`, for each person who has one. The fastest is first, or in a tie the one judged first."""
     doubts, people = record.doubts, record.header.hands.keys() - mostly_bots(record)
-    seen = (race for race in referee.races if race.slaps[0].reaction_us >= GUESS_US)
-    races = [race for race in seen if not race.is_in_doubt(doubts)]
+    races = [_unprompted(race, referee) for race in referee.races if not race.is_in_doubt(doubts)]
     matched, fastest = Counter[int](), {}
     for slap in sorted(timed_slaps(record, races), key=attrgetter("reaction_us")):
-        if slap.seat in people and slap.reaction_us < HINT_US:
+        if slap.seat in people:
             matched[slap.seat] += 1
             if matched[slap.seat] == PROOF + referee.wrong_slaps[slap.seat]:
                 fastest[slap.seat] = slap
     return fastest
+
+
+def _unprompted(race: Race, referee: Referee) -> Race:
+    """With only the slaps that came before the hint, a refused flip or a guess had given the pattern away."""
+    told_us = min(HINT_US, referee.refusals.get(race.opened_us, NEVER) - race.opened_us)
+    if race.slaps[0].reaction_us < GUESS_US:
+        told_us = 0
+    return replace(race, slaps=tuple(slap for slap in race.slaps if slap.reaction_us < told_us))

@@ -36,7 +36,7 @@ def ranks(these: Iterable[str]) -> str:
 
 
 def slowed(delay_us: int) -> str:
-    return f"slowed {delay_us / 1e6:g} s"
+    return f"slowed {round(delay_us / 1e6, 2):g} s"
 
 
 def preset_words(name: str, rules: Rules) -> tuple[str, str]:

@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from bench import tricks
-from bench.trick_bots import TIMING, Dawdle, OutwaitsTheLastLook, ReadyToStop, Stall, Trick
+from bench.trick_bots import TIMING, Dawdle, FeelsForPatterns, OutwaitsTheLastLook, ReadyToStop, Stall, Trick
 from bench.tricks import MOST_POINTS, Gain, play, search_one
 from engine.rules import CLASSIC, PRESETS
 
@@ -21,6 +21,7 @@ def test_every_preset_has_the_last_look_and_none_a_time_limit():
         ("classic", {"last_look_ms": 0}, "medium", ReadyToStop, 2),
         ("quick", {"last_look_ms": 400}, "easy", OutwaitsTheLastLook, 2),
         ("family", {"handicap_by": "races"}, "medium", Dawdle, 4),
+        ("match", {"flip_penalty_ms": 0}, "easy", FeelsForPatterns, 0),
         ("match", {"flip_limit": None, "time_limit_s": 240}, "medium", Stall, 1),
     ],
 )

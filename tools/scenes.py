@@ -178,6 +178,7 @@ def _comings_and_goings() -> dict[str, Scene]:
         "out": played(hands, out, "quick", 8900),
         "last-look": played({1: "JH 2C 3C", 2: "5S 6D", 3: "9H 4C"}, "f1@6000 f2@6500", "quick", 6900),
         "back-in": played(hands, f"{out} f3@9000 s2@9420 s1@9431", "quick", 9900),
+        "flipped-on-it": played(hands, "f1@6000 f2@6500 f3@6700 s3@6950 s1@7100", "classic", 7600),
         "handicap": played(hands, f"{out} f3@9000 s1@9400 s2@9430", "family", 10_500),
     }
 

@@ -43,14 +43,14 @@ def race_board(
     _lanes(pen.at(0, -6 - (len(race.slaps) - 1) / 2 * LANE), race, names, resolution_us, 340)
     words, colour = _verdict(race, resolution_us, in_doubt)
     if colour == PALE and any(slap.delay_us for slap in race.slaps):
-        words = "With the handicap"
+        words = "A hand was slowed"
     write(pen, words, 0, 140, 26, colour, width=350)
 
 
 def fastest(pen: Pen, slap: Slap, name: str) -> None:
     board(pen, "FASTEST SLAP")
     write(pen, in_ms(slap.reaction_us), 0, -62, 76, width=340)
-    write(pen, f"matched {PROOF} times or more", 0, 2, 26, PALE, width=340)
+    write(pen, f"this fast {PROOF} times or more", 0, 2, 26, PALE, width=340)
     badge(pen, slap.seat, 0, 66, 56)
     write(pen, name, 0, 128, 34, width=340)
 

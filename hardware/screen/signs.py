@@ -5,7 +5,7 @@ from engine.races import Race, in_ms
 from engine.reflex import END_US, REFLEX, score_of
 from engine.view import View
 from engine.wiring import SERVICE
-from engine.wording import counted, ranks, titled
+from engine.wording import counted, ranks, slowed, titled
 from hardware.keyboard import KEYS
 from hardware.screen import reflex
 from hardware.screen.frame import SECOND_US, Frame
@@ -118,7 +118,10 @@ def _how(frame: Frame, race: Race | None) -> str:
         return "The race is in doubt"
     if race.is_dead_heat(frame.scene.resolution_us):
         return f"Dead heat, decided by {race.decider}"
-    if race.margin_us and any(slap.delay_us for slap in race.slaps):
+    held = next((slap for slap in race.slaps if slap.delay_us), None)
+    if held and not frame.scene.rules.handicap_ms:
+        return f"{frame.called(held.seat)} flipped on it: {slowed(held.delay_us)}"
+    if held and race.margin_us:
         return f"By {in_ms(race.margin_us)}, with the handicap"
     return f"First by {in_ms(race.margin_us)}" if race.margin_us else f"In {in_ms(race.slaps[0].reaction_us)}"
 

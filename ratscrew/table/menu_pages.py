@@ -13,15 +13,18 @@ LAMP_US = 1_500_000
 VOLUMES = (0, 20, 40, 60, 80, 100)
 BACK = "Back"
 
-_LOG_IN = "Any player can open this menu. Log in by SSH, or plug in a keyboard and press Esc."
+_LOG_IN = (
+    "Any player can open this menu. Log in by SSH, or plug in a keyboard and press Esc. "
+    "Run this in the ratscrew folder, with any {} that you gave the table:"
+)
 NO_PIN = Prompt(
     "A new PIN needs a login",
-    f"{_LOG_IN} In the ratscrew folder, run:",
+    _LOG_IN.format("--data"),
     commands=(".venv/bin/ratscrew dashboard --reset-pin",),
 )
 NO_WIRING = Prompt(
     "New wiring needs a login",
-    f"{_LOG_IN} In the ratscrew folder, run:",
+    _LOG_IN.format("--config"),
     commands=("sudo systemctl stop ratscrew", ".venv/bin/ratscrew setup", "sudo systemctl start ratscrew"),
 )
 

@@ -28,6 +28,7 @@ class Play:
         self.record = record  # its marks are kept up to date, but not its presses
         self.referee, past = replay(record)
         self.seating = last_seating(record)
+        self.left_out: list[tuple[int, Action]] = []  # of the journal, at the latest instant
         self._own_bots = own_bots
         makers = {seat: self._maker(name) for seat, name in self.seating.bots.items()}
         self._bots = BotSeats(makers, record.header, random)
@@ -65,12 +66,13 @@ class Play:
         """Judge people's presses of this instant, with the bots'. With none, let time pass."""
         if self._bots.due_us == t_us:
             presses = presses + self._bots.press()
-        is_due = self.referee.next_change_us <= t_us
+        is_due, refusals = self.referee.next_change_us <= t_us, len(self.referee.refusals)
         events = self.referee.judge(presses) if presses else self.referee.advance(t_us)
         ignored = [(e.seat, e.button) for e in events if isinstance(e, Judged) and e.verdict == "ignored"]
         self._ignored.update(ignored)
-        noise = [button for button in ignored if self.chatters(*button)]
-        written = [press for press in presses if (press.seat, press.button) not in noise]
+        is_evidence = len(self.referee.refusals) > refusals  # that a fastest slap was prompted
+        self.left_out = [button for button in ignored if self.chatters(*button) and not is_evidence]
+        written = [press for press in presses if (press.seat, press.button) not in self.left_out]
         for press in written:
             self._write(press)
         if is_due and not written:
@@ -78,7 +80,7 @@ class Play:
         return self._see(events)
 
     def chatters(self, seat: int, button: Action) -> bool:
-        """So many of its presses have done nothing that no more such are journalled."""
+        """So many of its presses have done nothing that no more such need be journalled."""
         return self._ignored[seat, button] > MOST_IGNORED
 
     def mark(self, mark: Mark) -> list[Event]:

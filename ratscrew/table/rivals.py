@@ -13,7 +13,7 @@ class _Span(NamedTuple):
 
     from_us: int
     to_us: int
-    delay_us: int = 0  # its handicap
+    delay_us: int = 0  # by which it was slowed
 
     def may_swap_with(self, other: "_Span", resolution_us: int) -> bool:
         """As they were pressed, or as they landed. Two trusted stamps that are close are a dead heat."""
@@ -27,7 +27,7 @@ class _Span(NamedTuple):
 class Rivals:
     def __init__(self, resolution_us: int) -> None:
         self._resolution_us = resolution_us
-        self._expected: dict[Press, _Span] = {}  # until their verdicts, which a handicap delays
+        self._expected: dict[Press, _Span] = {}  # until their verdicts, which come late for a slowed slap
         self._latest: dict[tuple[int, Action], _Span] = {}
 
     def expect(self, press: Press, edge: Edge) -> None:

@@ -19,6 +19,7 @@ timers = st.none() | st.sampled_from([100, 700, 3000])
 mixed_rules = st.builds(
     Rules,
     patterns=st.lists(st.sampled_from(list(PATTERNS)), unique=True).map(tuple),
+    flip_penalty_ms=st.sampled_from([0, 1000]),
     chances=st.just(CLASSIC.chances) | st.dictionaries(st.sampled_from("A25JQK"), st.integers(1, 4)),
     burn=st.integers(0, 3),
     burn_to=st.sampled_from(["pile", "flipper"]),

@@ -76,6 +76,21 @@ def test_by_cards_it_is_a_fifth_for_each_card_that_was_won_in_a_race():
     assert game.view().delays_us == {1: 80_000, 2: 0}
 
 
+@pytest.mark.parametrize(
+    ("script", "winner", "taken_ms"),
+    [
+        ("f1@2100 s1@2300 s2@2800", 2, 2800),
+        ("f1@2100 s1@2300 s2@3101", 1, 3100),
+        ("f1@2100 f1@2900 s1@3200", 1, 3200),
+        ("f2@2100 s2@2300 s1@2400", 2, 2300),
+    ],
+    ids=["beaten", "in time", "only the first flip counts", "out of turn"],
+)
+def test_a_slap_counts_no_sooner_than_a_second_after_its_seats_refused_flip(script, winner, taken_ms):
+    game = Game(PAIRS, f"f1@1000 f2@2000 {script} @9000", flip_penalty_ms=1000)
+    assert (game.races[0].slaps[0].seat, game.times_ms(Taken)) == (winner, [taken_ms])
+
+
 def record(*lines, **header):
     lines = [{"format": 1, "hands": PAIRS, **header}, *lines]
     return parse_record("\n".join(map(json.dumps, lines)).encode(), "record")

@@ -13,7 +13,7 @@ from engine.rules import CLASSIC, Rules
 from engine.slap_times import fastest_slaps
 
 
-def fastest(*races, wrong=0, marks=()):
+def fastest(*races, wrong=0, marks=(), flip_ms=None):
     """In ms, by seat. Each race gives the seats' reactions to a double, and seat 1 then makes wrong slaps."""
     hands = {seat: tuple(card for card in DECK if card[1] == suit) for seat, suit in ((1, "C"), (2, "D"))}
     header = Header(hands, 1, Rules(chances={}, burn=0))
@@ -26,7 +26,8 @@ def fastest(*races, wrong=0, marks=()):
         flip()
         flip()
         opened_us = referee.now_us
-        referee.judge([Press(opened_us + ms * 1000, seat, "slap") for seat, ms in race.items()])
+        flips = [Press(opened_us + ms * 1000, seat, "flip") for seat, ms in (flip_ms or {}).items()]
+        referee.judge([*flips, *(Press(opened_us + ms * 1000, seat, "slap") for seat, ms in race.items())])
     flip()
     for _ in range(wrong):
         referee.judge([Press(next(clock), 1, "slap")])
@@ -50,6 +51,12 @@ def test_a_beaten_slap_counts_and_the_fastest_person_is_first():
 
 def test_following_a_guess_proves_nothing():
     assert fastest(*[{1: 20, 2: 200}] * 5) == []
+
+
+@pytest.mark.parametrize(("flip_ms", "found"), [({1: 60}, []), ({2: 60}, [(1, 280), (2, 300)])])
+def test_a_slap_proves_nothing_once_the_turn_has_been_refused_its_flip(flip_ms, found):
+    """It is seat 1's turn in each race."""
+    assert fastest(*[{1: 280, 2: 300}] * 5, flip_ms=flip_ms) == found
 
 
 def test_a_race_in_doubt_and_a_slap_after_the_hint_prove_nothing():

@@ -219,7 +219,7 @@ class GameMode(Mode):
 
     def _with_chatter(self, event: Event) -> Event:
         if isinstance(event, Judged) and (event.verdict, event.t_us) == ("ignored", self._referee.now_us):
-            return replace(event, chatter=self._play.chatters(event.seat, event.button))
+            return replace(event, chatter=(event.seat, event.button) in self._play.left_out)
         return event
 
     def _mark(self, mark: Mark) -> None:

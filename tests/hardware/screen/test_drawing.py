@@ -97,6 +97,7 @@ def no_system_fonts(monkeypatch):
         ("last-look", ["Last look", "SLAP only if there is a pattern", "Challenging"]),
         ("back-in", ["Ben is back in!"]),
         ("handicap", ["slowed 0.08 s", "+50.0 ms", "By 50.0 ms, with the handicap"]),
+        ("flipped-on-it", ["Chloé flipped on it: slowed 0.75 s", "+600 ms"]),
         ("paused", ["The power was cut.", "SLAP to play on"]),
         ("result", ["Ana wins!", "2nd place", "412 ms", "LAST RACE"]),
         ("top-ten", ["FASTEST SLAP", "ALL TIME", "231.4 ms", "Seat 2", "Sam", "SCAN TO ADD YOUR NAME"]),

@@ -11,6 +11,7 @@ from engine.messages import Match, Orders
 from engine.record import Header, Labels, Record, format_record
 from engine.replay import replay
 from engine.rules import CLASSIC, PRESETS
+from engine.slap_times import fastest_slaps
 from engine.wiring import Lamp
 from ratscrew.table.events import Abandoned, Booked, Dealt, Seated, Warned
 from tests.ratscrew.table.bench import Bench
@@ -315,6 +316,24 @@ def test_lamps_blink_for_going_out_coming_back_and_a_warning():
     assert not blinks(bench, Lamp(1, "turn"))
     bench.wait(2)
     assert blinks(bench, Lamp(1, "turn"))
+
+
+def test_mashing_flip_to_find_the_patterns_sets_no_record_on_the_screen_or_from_the_journal():
+    bench = walk_up({1: "2C 3C 4C 5C 6C 9C", 2: "2D 3D 4D 5D 6D"})
+    bench.press("flip", 1)
+    for _ in range(1001):  # after which a button's idle presses are not journalled
+        bench.press("flip", 1)
+    for _ in range(5):
+        bench.press("flip", 2)
+        assert bench.press("flip", 1) == "ignored"
+        bench.wait(0.25)
+        bench.press("slap", 1)
+        bench.wait(1.5)
+        bench.press("flip", 1)
+    bench.wait(3)
+    assert (bench.scene.phase, bench.scene.fastest) == ("result", None)
+    assert [race.slaps[0].delay_us for race in replay(bench.record)[0].races] == [749_000] * 5
+    assert fastest_slaps(bench.record, replay(bench.record)[0]) == {}
 
 
 @pytest.mark.parametrize(
