@@ -49,8 +49,9 @@ def test_a_beaten_slap_counts_and_the_fastest_person_is_first():
     assert fastest(*[{1: 400, 2: 350}] * 5) == [(2, 350), (1, 400)]
 
 
-def test_following_a_guess_proves_nothing():
-    assert fastest(*[{1: 20, 2: 200}] * 5) == []
+@pytest.mark.parametrize(("first_ms", "found"), [(20, []), (300, [(1, 300)])])
+def test_a_guess_proves_nothing_and_nor_does_following_another_hand(first_ms, found):
+    assert fastest(*[{1: first_ms, 2: first_ms + 150}] * 5) == found
 
 
 @pytest.mark.parametrize(("flip_ms", "found"), [({1: 60}, []), ({2: 60}, [(1, 280), (2, 300)])])

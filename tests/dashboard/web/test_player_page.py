@@ -17,14 +17,14 @@ def test_a_players_fastest_and_median_slaps_are_of_all_their_races_won_or_lost(b
     """Ann takes each race in 300 ms, so all of Bo's slaps are beaten. He has no cards left for the last."""
     hands = {1: "2H 3H 4H 5H 6H 7H 9C", 2: "2S 3S 4S 5S 6S 7S"}
     last_race = [(25_000_001, 1, "flip"), (25_000_002, 2, "flip"), (25_300_002, 1, "slap")]
-    reactions_ms = (450, 310, 700, 320, 460)
+    reactions_ms = (400, 310, 449, 320, 410)
     beaten = [(race * 5_000_000 + 2 + ms * 1000, 2, "slap") for race, ms in enumerate(reactions_ms)]
     presses = [{"t_us": t_us, "seat": seat, "button": button} for t_us, seat, button in beaten + last_race]
     assert bar.send(five_races(300_000, *presses, hands=hands, names={1: "Ann", 2: "Bo"})).status_code == 200
-    assert bar.records["fastest_slaps"][1]["reaction_us"] == 700_000
+    assert bar.records["fastest_slaps"][1]["reaction_us"] == 449_000
     [bo] = (player["id"] for player in bar.scores["players"] if player["name"] == "Bo")
     figures = dict(re.findall("<dt>(.*?)</dt><dd>(.*?)</dd>", bar.guest.get(f"/players/{bo}").text))
-    assert (figures["Fastest slap"], figures["Median slap"]) == ("700 ms", "450 ms")
+    assert (figures["Fastest slap"], figures["Median slap"]) == ("449 ms", "400 ms")
 
 
 def test_a_players_page_has_their_progress_and_rivals_in_text_too(bar):
