@@ -16,7 +16,7 @@ from ratscrew.files import read_record
 
 GRACE_S = 0.5
 # Short games, so that kills also fall on deals and on endings.
-CONFIG = "[rules]\nburn = 7\nlockout_ms = 5\nsettle_ms = 5\n"
+CONFIG = "[rules]\nburn = 7\nlockout_ms = 5\nsettle_ms = 5\nlast_look_ms = 5\nflip_penalty_ms = 5\n"
 
 Heard = list[tuple[float, dict[str, Any]]]
 

@@ -19,7 +19,7 @@ from engine.events import Press
 from engine.record import parse_record
 from engine.referee import Referee
 from engine.replay import replay
-from engine.rules import parse_rules
+from engine.rules import Rules, parse_rules
 from engine.wiring import Button, Lamp
 from tests.firmware_bridge.cable import PATIENCE_S, wait_until
 
@@ -32,7 +32,7 @@ SEED = 28  # a deal that is soon over
 class Players:
     def __init__(self, cable, folder, hands):
         self.cable, self.data, self.events = cable, folder / "data", []
-        self.referee = Referee(hands, 1, parse_rules(RULES))  # kept in step with the table's
+        self.referee = Referee(hands, 1, parse_rules(RULES, Rules()))  # in step with the table's
         self._random, self._lines = Random(1), SimpleQueue()
         deal, config = folder / "deal.jsonl", folder / "table.toml"
         deal.write_text(json.dumps({"format": 1, "hands": hands, "rules": RULES}))

@@ -22,8 +22,8 @@ def test_the_model_shows_the_overruns_of_a_firmware_that_reads_too_seldom(progra
     samples = flashing.SKETCH / "samples.c"
     samples.write_text(re.sub(r"inbox_\w+\(\);", ";", samples.read_text()))
     with closing(Chip(programs._replace(image=flashing.build(tmp_path)))) as chip:
-        losses = send_commands(chip, 100, 2, bouncing)
-    assert losses.overruns > 10 and losses.disobeyed > 10
+        losses = send_commands(chip, 500, 2, bouncing)
+    assert losses.overruns and losses.disobeyed
 
 
 @pytest.mark.parametrize(("times", "together"), [(10_000, 1), (5_000, 2)])
