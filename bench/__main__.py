@@ -7,6 +7,7 @@ from importlib.util import find_spec
 from itertools import product
 from math import inf
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 import click
@@ -16,12 +17,12 @@ from bench import (
     drawing,
     fairness,
     footprint,
+    jobs,
     kernel_races,
     latency,
     pages,
     phones,
     power_cut,
-    repairs,
     throughput,
     tricks,
     year,
@@ -135,16 +136,36 @@ def fresh_pages() -> None:
 
 def long_jobs() -> None:
     for what, job, size in (
-        ("Rebuilding {:,} games", repairs.rebuild, 10_000),
-        ("Merging {} nights", repairs.merge, 100),
+        ("Sending {:,} games", jobs.send, 10_000),
+        ("Merging {} nights", jobs.merge, 100),
     ):
         with TemporaryDirectory() as folder:
             small_s, _ = job(Path(folder, "small"), size // 10)
             large_s, load = job(Path(folder, "large"), size)
+            replay_s = jobs.replay_s(Path(folder, "large")) if job is jobs.send else None
         figure = f"{large_s:.2f} s, and a tenth {small_s:.2f} s"
         report(what.format(size), figure, "12 times that", large_s <= 12 * small_s)
+        if replay_s:
+            report("  replaying them", f"{replay_s:.2f} s", "a third of that", large_s <= 3 * replay_s)
         at_most("  a phone's poll meanwhile, p99", percentile(load.polls_ms, 0.99), 100, "ms")
         report("  failed requests", str(load.failures), "none", not load.failures)
+
+
+def short_jobs() -> None:
+    with TemporaryDirectory() as folder:
+        folders = {games: Path(folder, str(games)) for games in (0, 10_000, 100_000)}
+        for games, data in folders.items():
+            year.fill(data, games)
+            year.start_a_night(data, 64 - jobs.REPEATS)
+        rounds = [[jobs.start_s(data) for data in folders.values()] for _ in range(5)]
+        none_s, some_s, many_s = map(median, zip(*rounds, strict=True))
+        acts_ms = [jobs.acts_ms(folders[games]) for games in (10_000, 100_000)]
+    report("A start with no games", f"{none_s:.2f} s")
+    report("  with 10,000", f"{some_s:.2f} s", "twice that", some_s <= 2 * none_s)
+    report("  with 100,000", f"{many_s:.2f} s")
+    for what, some_ms, many_ms in zip(("A sign-up", "A correction"), *acts_ms, strict=True):
+        figure = f"{many_ms:.1f} ms, and with a tenth {some_ms:.1f} ms"
+        report(f"{what}, with 100,000 games", figure, "1.5 times that", many_ms <= 1.5 * some_ms)
 
 
 def frames() -> None:
@@ -237,6 +258,7 @@ PARTS: dict[str, Callable[[], None]] = {
         polls,
         fresh_pages,
         long_jobs,
+        short_jobs,
         frames,
         engine,
         table,

@@ -11,6 +11,7 @@ from bench.phones import HOST, serving
 from bench.year import sample_game
 from engine.messages import GAMES_ROUTE, TOKEN_FILE
 from engine.record import format_record
+from ratscrew.headless.rehearsal import as_batch
 
 ROUNDS = 200
 BASELINE = "/static/style.css"
@@ -45,6 +46,6 @@ def measure(data: Path) -> tuple[dict[str, list[float]], float]:
 
         for round_ in range(ROUNDS):
             for index, page in enumerate(PAGES):
-                ask("POST", GAMES_ROUTE, template.replace(b"rehearsal", b"%d-%d" % (round_, index)))
+                ask("POST", GAMES_ROUTE, as_batch(template.replace(b"rehearsal", b"%d-%d" % (round_, index))))
                 times_ms[page].append(ask("GET", page))
         return times_ms, memory_mb(child.pid)

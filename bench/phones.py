@@ -21,6 +21,7 @@ from engine.cards import SEATS
 from engine.messages import GAMES_ROUTE, LIVE_ROUTE, Live
 from engine.record import format_record
 from engine.replay import replay
+from ratscrew.headless.rehearsal import as_batch
 
 HOST = "127.0.0.1"
 POLLED = ("/", "/", "/", "/leaderboard", "/nights/1", "/records", "/api/records", "/tv")
@@ -120,7 +121,7 @@ async def _table(port: int, goes_on: Callable[[], bool], token: str, load: Load)
             await _ask(link, LIVE_ROUTE, header, msgspec.json.encode(live))
             if step % 3 == 0:
                 another = template.replace(b"rehearsal", b"%d" % time.monotonic_ns())
-                await _ask(link, GAMES_ROUTE, header, another)
+                await _ask(link, GAMES_ROUTE, header, as_batch(another))
         except (OSError, EOFError):
             load.failures += 1
         await asyncio.sleep(1 / 3)

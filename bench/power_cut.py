@@ -76,7 +76,7 @@ def _compare(data: Path, heard: Heard, killed_at: float, counts: Counter[str]) -
             if game in paths:
                 record = read_record(paths[game])
                 journalled = {(press.t_us, press.seat, press.button) for press in record.presses}
-                stored = bool(replay(record)[0].winner) and (data / "pending" / paths[game].name).exists()
+                stored = bool(replay(record)[0].winner)
         elif event["event"] == "end":
             counts["finished games" if stored else "lost games"] += 1
         elif event["event"] == "press":

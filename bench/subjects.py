@@ -76,7 +76,7 @@ def baseline(data: Path, port: int, deal: Path | None) -> Times:
     """
     import pygame
 
-    from dashboard.web.server import serve
+    from dashboard.web.server import open_server
 
     pins, stop = MockFactory(), Event()
     times: Times = {"lamps": [], "frames": []}
@@ -101,7 +101,7 @@ def baseline(data: Path, port: int, deal: Path | None) -> Times:
 
     def serve_behind() -> None:
         os.nice(NICENESS)  # of this thread and those that it starts
-        serve(data, "127.0.0.1", port)
+        open_server(data, "127.0.0.1", port).run()
 
     buttons = {
         gpio: wire(seat, gpio) for (seat, kind), gpio in DEFAULT_PINOUT.buttons.items() if kind == "slap"

@@ -45,9 +45,9 @@ def fill(data: Path, count: int = 100_000) -> None:
             games.store(db, _seated(played, number, started.isoformat("T", "seconds"), random))
 
 
-def start_a_night(data: Path) -> None:
+def start_a_night(data: Path, field: int = 64) -> None:
     with closing(recovery.prepare(data)) as db, database.writing(db):
-        nights.sign_up(db, REGULARS[:64])
+        nights.sign_up(db, REGULARS[:field])
         nights.do(db, Planned(Plan(), clocks.now()))
 
 
@@ -72,7 +72,7 @@ def play_nights(data: Path, count: int) -> None:
                 assert group
                 sample = random.choice(samples[len(group.players)])
                 played = replace(sample, uid=call, labels=replace(sample.labels, match=group.call))
-                nights.claim(db, games.store(db, played), played, None)
+                nights.claim(db, called, games.store(db, played), played, None)
             nights.do(db, Closed())
 
 

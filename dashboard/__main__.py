@@ -1,32 +1,35 @@
-"""The dashboard as a table's child: `python -P -m dashboard DATA HOST PORT`.
+"""The dashboard as a child process: `python -P -m dashboard DATA HOST PORT`.
 
-It ends with its table. While it is well, it writes an empty line to stderr every second.
+It ends with its parent. While it is well, it writes an empty line to stderr every second.
 """
 
 import ctypes
+import logging
 import os
 import signal
 import sys
-from contextlib import closing, suppress
-from http.client import HTTPConnection, HTTPException
+from concurrent.futures import Future
 from pathlib import Path
 from select import select
-from threading import Event, Thread
+from threading import Thread
+from typing import TYPE_CHECKING
 
 from engine.errors import RatscrewError
+
+if TYPE_CHECKING:
+    from dashboard.web.crowd import Server
 
 PR_SET_PDEATHSIG = 1
 
 
-def _beat(host: str, port: int, serving: Event) -> None:
-    """Until stdin closes. A start takes as long as its migration, but after that it must answer."""
+def _beat(server: "Future[Server]") -> None:
+    """Until stdin closes. A start takes as long as its checks, but after that it must answer."""
     while not select([0], [], [], 1)[0] or os.read(0, 4096):
-        with suppress(OSError, HTTPException), closing(HTTPConnection(host, port, timeout=5)) as ourselves:
-            if serving.is_set():
-                ourselves.request("HEAD", "/static/icon.svg")
-                ourselves.getresponse()
+        if server.done():
+            server.result().call_if_well(lambda: os.write(2, b"\n"))
+        else:
             os.write(2, b"\n")
-    os._exit(0)  # all that was acknowledged is on disk
+    os._exit(0)  # all that was confirmed is on the disk
 
 
 def main(data: str, host: str, port: str) -> None:
@@ -34,14 +37,16 @@ def main(data: str, host: str, port: str) -> None:
     if sys.platform == "linux":  # one that hangs would not see its stdin close
         ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
     os.nice(10)
-    serving = Event()
-    Thread(target=_beat, args=[host, int(port), serving], daemon=True).start()
-    from dashboard.web.server import serve  # slow, so it waits for the lower priority
+    logging.basicConfig(format="%(message)s")
+    server: Future[Server] = Future()
+    Thread(target=_beat, args=[server], daemon=True).start()
+    from dashboard.web.server import open_server  # slow, so it waits for the lower priority
 
     try:
-        serve(Path(data), host, int(port), serving.set)
+        server.set_result(open_server(Path(data), host, int(port)))
     except RatscrewError as error:
         sys.exit(str(error))
+    server.result().run()
 
 
 if __name__ == "__main__":

@@ -1,13 +1,26 @@
 """Writing files so that a power cut leaves the old one or the new, and never a part."""
 
+import errno
 import fcntl
 import os
 import re
 import secrets
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import NamedTemporaryFile
+
+SPARE_BYTES = 5_000_000  # that the dashboard leaves free, for the table's journals
+
+
+def has_room(folder: Path, size_bytes: int = 0) -> bool:
+    return shutil.disk_usage(folder).free >= size_bytes + SPARE_BYTES
+
+
+def need_room(folder: Path, size_bytes: int = 0) -> None:
+    if not has_room(folder, size_bytes):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
 
 def sync(path: Path) -> None:
@@ -47,8 +60,8 @@ def publish(draft: Path, path: Path) -> None:
 
 def discard(draft: Path) -> None:
     """With the files that SQLite keeps beside it."""
-    for each in draft.parent.glob(f"{draft.name}*"):
-        each.unlink()
+    for suffix in ("", "-wal", "-shm", "-journal"):
+        Path(f"{draft}{suffix}").unlink(missing_ok=True)
 
 
 def write_whole(path: Path, text: bytes, mode: int = 0o600) -> None:

@@ -8,12 +8,12 @@ from engine.high_scores import HighScores
 from engine.rules import Rules
 from engine.view import View
 
-PROTOCOL = 2  # changes when a table and a dashboard of different releases could mistake each other
+PROTOCOL = 3  # changes when a table and a dashboard of different releases could mistake each other
 LIVE_ROUTE = "/api/table/live"  # POST a `Live` as JSON, on a change and every second; the answer is `Orders`
-GAMES_ROUTE = "/api/table/games"  # POST a finished record; the answer is a `Receipt`
-STOCK_ROUTE = "/api/table/stock"  # POST the size of some journals, by their games' ids; the answer is `Stock`
+GAMES_ROUTE = "/api/table/games"  # POST a `Batch` as MessagePack; the answer is `Stored`
 NOT_NOW = 409  # the status of a refusal that will pass by itself
 MAX_RECORD_BYTES = 4_000_000
+MAX_BATCH_BYTES = 5_000_000
 TOKEN_FILE = "table-token"  # in the data folder; the dashboard makes it
 DEFAULT_PORT = 8052
 
@@ -46,23 +46,26 @@ class Refusal(Struct, frozen=True):
     error: str
 
 
-class Receipt(Struct, frozen=True):
-    """A game is owed to the dashboard until this comes, whatever else does."""
-
-    game: int  # its number in the scores
-    digest: str  # of the record as it was sent
-
-
-class Stock(Struct, frozen=True):
-    lacking: frozenset[str]  # the games that the scores have not got, or have from a shorter journal
+class SentGame(Struct, frozen=True):
+    record: bytes = b""
+    id: str = ""
+    file: str = ""  # its journal's name
+    fault: str = ""  # why there is no record
+    again: bool = False  # a dashboard has had it before, so it was not played just now
 
 
-class Stuck(Struct, frozen=True):
-    """A game that is owed and cannot be stored."""
+class Batch(Struct, frozen=True):
+    """The games between two cursors. A cursor is the table's own name for a place among its journals."""
 
-    game: str
-    journal: str  # the file's name
-    cause: str
+    games: tuple[SentGame, ...]
+    table_id: str = ""
+    after: str = ""
+    cursor: str = ""
+
+
+class Stored(Struct, frozen=True):
+    cursor: str
+    faults: tuple[str, ...]  # of the games that could not be read
 
 
 class Live(Struct, frozen=True):
@@ -80,8 +83,8 @@ class Live(Struct, frozen=True):
     played_match: str = ""  # the last that it finished, which it will not play again
     id: str = ""  # its own, the same after a restart
     protocol: int = PROTOCOL
+    cursor: str = ""  # at the end of its games
     waiting: int = 0  # games that it has yet to send
-    stuck: tuple[Stuck, ...] = ()  # the oldest few
     resolution_us: int = 1  # a smaller margin is a dead heat
     in_doubt: bool = False  # the view's race
 
@@ -100,10 +103,9 @@ class Orders(Struct, frozen=True):
     phones: bool = False  # may offer names
     initials: bool = True  # may be entered at the table
     high_scores: HighScores | None = None
-    # New whenever the scores may have lost games. The table then takes stock, and quotes it with each game.
-    edition: str = ""
-    given_up: tuple[str, ...] = ()  # those of its stuck games that the operator no longer wants
+    cursor: str = ""  # up to which the scores have this table's games
+    dashboard_ids: tuple[str, ...] = ()  # any one of them shows that these are the same scores
 
 
-def digest_of(record: bytes) -> str:
-    return sha256(record).hexdigest()
+def token_id(token: str) -> str:
+    return sha256(token.encode()).hexdigest()[:8]

@@ -38,7 +38,7 @@ class Labels(Struct, frozen=True, omit_defaults=True):
     bots: dict[int, str] = {}  # the level of each seat that a bot played
     match: str = ""  # the tournament match that this game decides
     walk_up: bool = False  # people may come and go
-    dashboard: str = ""  # stands for the one that the table had joined, if not its own
+    dashboard: str = ""  # in older journals, it stands for the one that the table had joined
 
 
 class Header(Struct, frozen=True):

@@ -1,24 +1,15 @@
-"""Backups: the few that the dashboard keeps in DATA/backups, and one to download."""
+"""Backups: the few that the dashboard keeps in DATA/backups against mistakes, and one to download."""
 
-import errno
-import os
 import re
-import shutil
-from collections import Counter
-from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO, Literal
 
 from dashboard import disk
-from dashboard.store.database import Database
+from dashboard.store.database import Database, size_bytes
 
 FOLDER = "backups"
-EACH_KIND = 2
-MOST_BYTES = 1_000_000_000  # in all, but the latest two are kept whatever their size
-SPARE_BYTES = 20_000_000  # that a backup must leave free, for the games
-
-Kind = Literal["routine", "night", "upgrade", "repair"]
+MOST = 4
 
 
 def kept(data: Path) -> list[Path]:
@@ -27,25 +18,17 @@ def kept(data: Path) -> list[Path]:
     return sorted(found, key=_number, reverse=True)
 
 
-def times_s(data: Path) -> list[float]:
-    """When each was taken, by the wall clock."""
-    times = []
-    for path in kept(data):
-        with suppress(FileNotFoundError):  # it has just made way for a newer one
-            times.append(path.stat().st_mtime)
-    return times
-
-
-def keep(db: Database, data: Path, kind: Kind) -> None:
-    """The caller has verified `db`, and holds the folder's lock."""
+def keep(db: Database, data: Path, kind: Literal["night", "upgrade"]) -> None:
     draft = data / FOLDER / "draft"
+    disk.make_folder(draft.parent)
     try:
         _copy(db, draft)
         number = 1 + max(map(_number, kept(data)), default=0)
         disk.publish(draft, draft.with_name(f"{number:06}-{kind}.db"))
     finally:
-        draft.unlink(missing_ok=True)
-    _prune(kept(data))
+        disk.discard(draft)
+    for path in kept(data)[MOST:]:
+        path.unlink()
 
 
 def for_download(db: Database, data: Path) -> BinaryIO:
@@ -55,29 +38,10 @@ def for_download(db: Database, data: Path) -> BinaryIO:
         return copy.open("rb")
 
 
-def size_bytes(db: Database) -> int:
-    size: int = db.execute(
-        "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
-    ).fetchone()[0]
-    return size
-
-
 def _copy(db: Database, path: Path) -> None:
     disk.discard(path)  # a power cut may have left one
-    if shutil.disk_usage(path.parent).free < size_bytes(db) + SPARE_BYTES:
-        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-    db.execute("VACUUM INTO ?", [str(path.absolute())])
-
-
-def _prune(newest_first: list[Path]) -> None:
-    kinds, total_bytes = Counter[str](), 0
-    for path in newest_first:
-        kind, size = path.stem.partition("-")[2], path.stat().st_size
-        if kinds[kind] >= EACH_KIND or (kinds.total() >= 2 and total_bytes + size > MOST_BYTES):
-            path.unlink()
-        else:
-            kinds[kind] += 1
-            total_bytes += size
+    disk.need_room(path.parent, size_bytes(db))
+    db.cursor().execute("VACUUM INTO ?", [str(path.absolute())])  # a cursor reaches only the one file
 
 
 def _number(path: Path) -> int:

@@ -1,45 +1,62 @@
-"""The SQLite file: connections, and transactions.
+"""The scores: two SQLite files that get the same writes, so that either can be lost.
 
-No file is moved while it is open. Each connection holds a shared lock on the data folder. A database that
-is to replace the scores waits as `INCOMING`, and the first to find the folder unlocked puts it in place.
+Each connection holds a shared lock on the data folder, and `recovery` moves files only when nobody does.
 """
 
 import fcntl
 import os
+import secrets
 import sqlite3
 import weakref
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from time import monotonic, sleep
-from typing import NamedTuple
+from typing import Any
+
+import msgspec
 
 from dashboard import disk
-from dashboard.store import mishaps
 from engine.errors import RatscrewError
 
-FILE = "scores.db"
-INCOMING = "incoming.db"
-WITNESS = "scores.count"
+FILE, COPY = FILES = "scores.db", "scores-copy.db"
 PATIENCE_S = 30
+
+# These say nothing of what is in a file.
+_NOT_DAMAGE = ("BUSY", "LOCKED", "CANTOPEN", "READONLY", "PERM", "FULL", "NOMEM", "IOERR", "PROTOCOL")
+
+
+class Damaged(sqlite3.DatabaseError):
+    """Its message ends the sentence "The file ..."."""
 
 
 class Database(sqlite3.Connection):
-    witness: Path | None = None
+    """All but a SELECT also runs on the copy, so it must do the same in both: no `random()` and no clock."""
+
+    data: Path | None = None  # if these are a folder's scores, and not a file on its own
+    copy: "Database | None" = None
     unlock: Callable[[], object] | None = None
 
+    def execute(self, sql: str, parameters: Any = (), /) -> sqlite3.Cursor:
+        cursor = super().execute(sql, parameters)
+        if self.copy and not sql.startswith("SELECT"):
+            try:
+                self.copy.execute(sql, parameters)
+            except sqlite3.IntegrityError as error:
+                raise Damaged("differs from its copy") from error
+        return cursor
+
+    def executemany(self, sql: str, rows: Iterable[Any], /) -> sqlite3.Cursor:
+        for row in rows:
+            self.execute(sql, row)
+        return self.cursor()
+
     def close(self) -> None:
+        if self.copy:
+            self.copy.close()
         super().close()
         if self.unlock:
             self.unlock()
-
-
-class Progress(NamedTuple):
-    """How far a database has come. SQLite forgets in silence whatever a damaged log held, so a copy of
-    this is written to `WITNESS` after each commit. That is never synced: it may lag, but it cannot lead."""
-
-    writes: int = 0
-    games: int = 0
 
 
 def open_file(path: Path, options: str = "mode=rw") -> Database:
@@ -49,93 +66,53 @@ def open_file(path: Path, options: str = "mode=rw") -> Database:
         uri, timeout=PATIENCE_S, isolation_level=None, check_same_thread=False, factory=Database, uri=True
     )
     db.row_factory = sqlite3.Row
-    return db
-
-
-def connect(data: Path) -> Database:
-    """To the scores, which `recovery.prepare` has made."""
-    take_in(data)
-    lock = os.open(data, os.O_RDONLY)
-    try:
-        fcntl.flock(lock, fcntl.LOCK_SH)
-        db = open_file(data / FILE)
-    except BaseException:
-        os.close(lock)
-        raise
-    db.witness, db.unlock = data / WITNESS, weakref.finalize(db, os.close, lock)
     try:
         db.execute("PRAGMA synchronous = FULL")  # or a power cut can take back a commit
         db.execute("PRAGMA foreign_keys = ON")
         db.execute("PRAGMA cache_size = -300")  # kB. There are several of us, and the kernel caches too.
-    except sqlite3.Error:
+    except sqlite3.Error as error:
         db.close()
-        raise
+        if not _code(error).startswith("IOERR_SHM") or "vfs" in options:
+            raise
+        # A full disk has no room for the log's index. This keeps it in memory, and other processes out.
+        return open_file(path, "mode=rw&vfs=unix-excl")
     return db
 
 
-def take_in(data: Path) -> None:
-    """If a database is incoming, wait until it is in place."""
-    deadline = monotonic() + PATIENCE_S
-    while (data / INCOMING).exists():
-        with suppress(BlockingIOError), disk.locked(data, wait=False):
-            _swap(data)
-            return
-        if monotonic() > deadline:
-            raise RatscrewError(
-                f"{data}: the scores are replaced once nothing has them open. Restart the dashboard."
-            )
-        sleep(0.02)
-
-
-def _swap(data: Path) -> None:
-    """It can go on from wherever a power cut left it."""
-    if not (data / INCOMING).exists():
-        return
-    with closing(open_file(data / INCOMING, "immutable=1")) as incoming:
-        set_aside = mishaps.last_set_aside(incoming)
-    for name in (WITNESS, f"{FILE}-shm"):
-        (data / name).unlink(missing_ok=True)
-    for suffix in ("-wal", ""):
-        with suppress(FileNotFoundError):
-            (data / f"{FILE}{suffix}").rename(data / f"{set_aside}{suffix}")
-    disk.sync(data)
-    disk.publish(data / INCOMING, data / FILE)
-
-
-@contextmanager
-def explained(data: Path) -> Iterator[None]:
-    """Turn a fault of the disk into one line."""
-    try:
-        yield
-    except (OSError, sqlite3.OperationalError) as error:
-        cause = error.strerror if isinstance(error, OSError) else error
-        raise RatscrewError(
-            f"{data}: cannot keep scores here ({cause}). Give --data a folder that you can write to."
-        ) from None
-    except sqlite3.DatabaseError as error:
-        raise RatscrewError(f"{data / FILE}: {error}. Start the dashboard, which will mend it.") from None
-
-
-def is_busy(error: Exception) -> bool:
-    """Another transaction outlasted our patience."""
-    return getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY")
+def connect(data: Path) -> Database:
+    """To the scores, as `recovery.prepare` has left them. With one file they can be read, but not changed."""
+    with ExitStack() as undo:
+        lock = os.open(data, os.O_RDONLY)
+        undo.callback(os.close, lock)
+        fcntl.flock(lock, fcntl.LOCK_SH)
+        found = [data / name for name in FILES if (data / name).exists()] or [data / FILE]
+        db, *copies = (undo.enter_context(closing(open_file(path))) for path in found)
+        undo.pop_all()
+    db.data, db.copy, db.unlock = data, next(iter(copies), None), weakref.finalize(db, os.close, lock)
+    return db
 
 
 @contextmanager
 def writing(db: Database, patience_s: float = PATIENCE_S) -> Iterator[None]:
     """One transaction: all of it is stored, or none."""
-    db.execute(f"PRAGMA busy_timeout = {round(1000 * patience_s)}")
+    if db.data:
+        disk.need_room(db.data, 0 if db.copy else size_bytes(db))  # or one file may get what the other cannot
+    files = [db.copy, db] if db.copy else [db]
     try:
-        db.execute("BEGIN IMMEDIATE")
-    finally:
-        db.execute(f"PRAGMA busy_timeout = {1000 * PATIENCE_S}")
-    with db:
+        db.execute(f"PRAGMA busy_timeout = {round(1000 * patience_s)}")
+        try:
+            db.execute("BEGIN IMMEDIATE")
+        finally:
+            db.execute(f"PRAGMA busy_timeout = {1000 * PATIENCE_S}")
+        if db.data and not (db.copy and revision(db.copy) == revision(db)):
+            raise Damaged("differs from its copy")
         yield
-        db.execute("UPDATE revision SET stamp = random(), writes = writes + 1")
-        reached = progress(db)
-    if db.witness:
-        with suppress(OSError), os.fdopen(os.open(db.witness, os.O_WRONLY | os.O_CREAT, 0o644), "w") as file:
-            print(f"{reached.writes:012} {reached.games:012}", file=file)
+        db.execute("UPDATE revision SET stamp = ?, writes = writes + 1", [secrets.randbits(63)])
+        for file in files:  # the copy first, so that nobody reads what is in only one file
+            file.commit()
+    finally:
+        for file in files:
+            file.rollback()
 
 
 @contextmanager
@@ -149,27 +126,41 @@ def reading(db: Database) -> Iterator[None]:
             db.execute("RELEASE reading")
 
 
+@contextmanager
+def explained(data: Path) -> Iterator[None]:
+    """Turn a fault of the disk into one line."""
+    try:
+        yield
+    except (OSError, sqlite3.Error) as error:
+        if is_damage(error):
+            raise RatscrewError(f"{data}: the scores need mending. Restart the dashboard.") from None
+        where, cause = getattr(error, "filename", None) or data, getattr(error, "strerror", error)
+        cure = "Check the disk's room, and that you own the folder and all its files."
+        raise RatscrewError(f"{where}: cannot keep scores here ({cause}). {cure}") from None
+
+
+def is_damage(error: Exception) -> bool:
+    if type(error) in (sqlite3.DatabaseError, sqlite3.OperationalError):
+        return _code(error) == "IOERR_SHORT_READ" or not _code(error).startswith(_NOT_DAMAGE)
+    return type(error) in (Damaged, zlib.error, msgspec.DecodeError)
+
+
+def is_busy(error: Exception) -> bool:
+    """Another transaction outlasted our patience."""
+    return _code(error).startswith("BUSY")
+
+
 def revision(db: Database) -> int:
     """A number that changes with every write, by any process."""
     stamp: int = db.execute("SELECT stamp FROM revision").fetchone()[0]
     return stamp
 
 
-def edition(db: Database) -> int:
-    """A number that changes when the scores are replaced. It is 0 until they first are."""
-    number: int = db.execute("SELECT edition FROM revision").fetchone()[0]
-    return number
+def size_bytes(db: Database) -> int:
+    query = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+    size: int = db.execute(query).fetchone()[0]
+    return size
 
 
-def progress(db: Database) -> Progress:
-    """An older schema did not count its writes."""
-    row = dict(db.execute("SELECT *, (SELECT max(id) FROM games) AS games FROM revision").fetchone())
-    return Progress(row.get("writes", 0), row["games"] or 0)
-
-
-def witnessed(data: Path) -> Progress:
-    try:
-        writes, games = map(int, (data / WITNESS).read_bytes().split())
-    except (OSError, ValueError):
-        return Progress()
-    return Progress(writes, games)
+def _code(error: Exception) -> str:
+    return getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_")

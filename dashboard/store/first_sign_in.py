@@ -9,7 +9,7 @@ from pathlib import Path
 from dashboard.disk import sync, write_whole
 
 FILE = "never-signed-in"
-_SIGNS_OF_A_DASHBOARD = ("scores.db", "operator-pin")
+_SIGNS_OF_A_DASHBOARD = ("scores.db", "scores-copy.db", "operator-pin")
 
 
 def expect(data: Path) -> None:

@@ -61,7 +61,7 @@ def store(db: Database, played: Played) -> int:
 
 def add_names(db: Database, game: int, played: Played) -> None:
     """Take the names that a stored game's record has gained since."""
-    tallies.recount(db, _name_seats(db, game, played))
+    tallies.recount(db, _name_seats(db, game, played), since=game)
 
 
 def store_by_hand(db: Database, size: int, started: str) -> int:

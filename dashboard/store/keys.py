@@ -62,7 +62,10 @@ def close_session(data: Path, session: str) -> None:
     with _sessions_lock:
         _unsaved_sessions.pop(session, None)
         if _digest(session) in (sessions := _sessions(data)):
-            _write(data / SESSIONS_FILE, " ".join(each for each in sessions if each != _digest(session)))
+            try:
+                _write(data / SESSIONS_FILE, " ".join(each for each in sessions if each != _digest(session)))
+            except OSError:  # signing everyone out needs no room on the disk
+                (data / SESSIONS_FILE).unlink()
 
 
 def is_open_session(data: Path, session: str) -> bool:

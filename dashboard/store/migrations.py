@@ -5,6 +5,7 @@ so a step must not call `executescript`, which commits. Add steps, and let the r
 A step need not fill `tallies`, which is counted afresh after the last.
 """
 
+import secrets
 import zlib
 from collections.abc import Callable
 from sqlite3 import Connection
@@ -138,10 +139,39 @@ def _proven_slaps(db: Connection) -> None:
             )
 
 
+def _cursors(db: Connection) -> None:
+    """With no cursor, each table sends all its games once more, and those that are known change nothing."""
+    for statement in (
+        "CREATE TABLE cursors (table_id TEXT PRIMARY KEY, cursor TEXT NOT NULL) WITHOUT ROWID",
+        "CREATE TABLE dashboard_ids (id TEXT PRIMARY KEY) WITHOUT ROWID",
+        """CREATE TABLE incidents (
+            id INTEGER PRIMARY KEY, at TEXT NOT NULL, what TEXT NOT NULL, game TEXT UNIQUE,
+            seen INTEGER NOT NULL DEFAULT 0
+        )""",
+        """INSERT INTO incidents (at, what, game, seen)
+            SELECT '', 'Game ' || uid || ' could not be read, and was given up.', uid, 1
+            FROM journals WHERE size IS NULL""",
+        "INSERT INTO incidents (at, what, seen) SELECT at, what, seen FROM mishaps ORDER BY id",
+        "DROP TABLE journals",
+        "DROP TABLE lost_calls",
+        "DROP TABLE mishaps",
+        "ALTER TABLE revision DROP COLUMN edition",
+    ):
+        db.execute(statement)
+    # The scores and their older backups must come to the same id, so it is that of their first game.
+    [first] = db.execute("SELECT uid FROM games WHERE uid NOT NULL ORDER BY id").fetchone() or [None]
+    ids = {first or secrets.token_hex(8)}
+    for [packed] in db.execute("SELECT record FROM records"):  # a joined table's journals had an id for us
+        header = zlib.decompress(packed).partition(b"\n")[0]
+        ids.update(msgspec.json.decode(header).get("dashboard", "").split()[-1:])
+    db.executemany("INSERT INTO dashboard_ids (id) VALUES (?)", [(id_,) for id_ in ids])
+
+
 MIGRATIONS: list[Callable[[Connection], None]] = [
     _first_tables,
     _names_and_records,
     _stories,
     _recovery,
     _proven_slaps,
+    _cursors,
 ]

@@ -9,7 +9,7 @@ from dashboard.judging import Played
 from dashboard.store import games, players, ratings, tallies
 from dashboard.store.database import Database
 from dashboard.tournament.acts import Act, Arrived, Merged, Removed, Undone
-from dashboard.tournament.facts import Finished, Unanswered
+from dashboard.tournament.facts import Called, Finished, Unanswered
 from dashboard.tournament.night import Group, Night, Result
 from dashboard.tournament.outlook import CHANGEOVER_S
 from dashboard.tournament.story import Story, decode_entry
@@ -75,11 +75,9 @@ def new_call(night: Night) -> str:
     return f"{night.id}-{secrets.token_hex(6)}"
 
 
-def claim(db: Database, game: int, played: Played, since_call_s: float | None) -> None:
+def claim(db: Database, story: Story, game: int, played: Played, since_call_s: float | None) -> None:
     """Make a game the result of the match that it was called for."""
     call = played.labels.match
-    if (story := called_in(db, call)) is None:
-        return
     waited_s = CHANGEOVER_S if since_call_s is None else max(round(since_call_s) - played.length_s, 0)
     places, cards = (
         tuple(seat.place for seat in played.seats),
@@ -90,8 +88,13 @@ def claim(db: Database, game: int, played: Played, since_call_s: float | None) -
 
 
 def called_in(db: Database, call: str) -> Story | None:
+    """The night that made this call. Restored scores may never have known it."""
     number = call.partition("-")[0]
-    return load(db, int(number)) if number.isdecimal() and len(number) < 10 else None
+    if not (story := number.isdecimal() and len(number) < 10 and load(db, int(number))):
+        return None
+    events = (event for entry in story.entries for event in entry.events)
+    called = (*story.opening.groups, *(event.group for event in events if isinstance(event, Called)))
+    return story if call in story.opening.calls or any(group.call == call for group in called) else None
 
 
 @lru_cache(4)
@@ -116,7 +119,7 @@ def _follow_results(db: Database, before: Night, after: Night) -> None:
     if changed:
         ratings.rate_from(db, min(changed))
         groups = (side[game] for side in (was, now) for game in changed if game in side)
-        tallies.recount(db, (player for group in groups for player in group.players))
+        tallies.recount(db, (player for group in groups for player in group.players), since=min(changed))
 
 
 def _by_game(night: Night) -> dict[int, Group]:

@@ -1,131 +1,212 @@
-"""Getting sound scores into place: new ones, those of an older release, or a backup.
+"""Getting two sound files of scores into place. It is done at a start, when nothing has them open.
 
-Whatever replaces the scores is a new edition, so the tables send again each game that it lacks.
+A power cut at any step leaves files from which the next start goes on.
 """
 
 import sqlite3
+import sys
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from itertools import count
 from pathlib import Path
+from time import monotonic, sleep
 
 from dashboard import disk
-from dashboard.store import backup, database, first_sign_in, keys, mishaps, soundness, tallies
-from dashboard.store.database import FILE, Database, writing
+from dashboard.store import backup, database, first_sign_in, incidents, keys, soundness, tallies
+from dashboard.store.database import COPY, FILE, FILES, Damaged, Database, writing
 from dashboard.store.migrations import MIGRATIONS
-from dashboard.store.soundness import Damaged
 from engine.errors import RatscrewError
 
-
-def turn(data: Path, wait: bool = True) -> AbstractContextManager[None]:
-    """Only one at a time may check, copy or replace the scores."""
-    disk.make_folder(data / backup.FOLDER)
-    return disk.locked(data / backup.FOLDER, wait)
+RESTORING = "restoring.db"  # a backup that the next start is to put in place
+_TABLES_SEND = "Each table sends its later games again"
 
 
 def prepare(data: Path) -> Database:
-    """Connect, having first made, mended or upgraded the scores. This does not read all of them."""
-    with database.explained(data), turn(data):
-        database.take_in(data)
-        signs_of_use = (FILE, f"{FILE}-wal", database.WITNESS, keys.COOKIE_KEY_FILE)
-        if not (backup.kept(data) or any((data / name).exists() for name in signs_of_use)):
-            first_sign_in.expect(data)
-            with _draft(data, FILE) as db:
-                _migrate(db)
-        try:
-            _glance(data)
-        except Damaged as damage:
-            mend(data, damage)
+    """Connect. If nothing else is using the scores, first make, check, mend or upgrade them."""
+    with database.explained(data):
+        disk.make_folder(data)
+        _mend_if_alone(data)
         db = database.connect(data)
-        db.execute("PRAGMA journal_mode = WAL")
-        _migrate(db)
+        if soundness.version(db) != len(MIGRATIONS):
+            db.close()
+            raise RatscrewError(f"{data}: a dashboard of another release is using the scores. Restart it.")
         return db
 
 
-def mend(data: Path, damage: Damaged) -> None:
-    """Make the best sound copy the incoming scores. It must be the caller's turn."""
-    sound = [*_first_sound([data / FILE]), *_first_sound(backup.kept(data))]
-    source, _ = max(sound, key=lambda copy: copy[1], default=(None, None))
-    if source == data / FILE:
-        cure = "All that was left of it is kept."
-    elif source:
-        taken = datetime.fromtimestamp(source.stat().st_mtime)
-        cure = f"The backup of {taken:%-d %b %Y, %H:%M} took its place."
-    else:
-        cure = "There was no good backup, so a new one was begun."
-    _stage(data, source, f"The file of scores {damage}. {cure}", "damaged")
+def is_used(data: Path) -> bool:
+    signs = (*FILES, f"{FILE}-wal", keys.COOKIE_KEY_FILE)
+    return bool(backup.kept(data)) or any((data / name).exists() for name in signs)
 
 
 def restore(data: Path, source: Path) -> Path | None:
     """Replace the scores with a backup's, and say where the old ones are kept, if there were any."""
     cure = "Give a downloaded backup."
-    if source.resolve() == (data / FILE).resolve():
+    if source.resolve() in [(data / name).resolve() for name in FILES]:
         raise RatscrewError(f"{source}: these are the scores in use. {cure}")
     try:
         source.open("rb").close()
-        with soundness.opened(source) as db:
-            soundness.verify(db)
+        with soundness.opened(source):
+            pass
+        with database.explained(data):
+            disk.make_folder(data / backup.FOLDER)
+            with disk.locked(data / backup.FOLDER):  # against another restore
+                return _restore(data, source)
     except OSError as error:
         raise RatscrewError(f"{source}: {error.strerror}. {cure}") from None
-    except (Damaged, sqlite3.Error):
-        raise RatscrewError(
-            f"{source}: cannot restore this (it is damaged, or another program's). {cure}"
-        ) from None
-    with database.explained(data), turn(data):
-        database.take_in(data)
-        first_sign_in.note(data)  # these scores have had an operator
-        set_aside = _stage(data, source, f"The scores were restored from {source.name}.", "before-restore")
-        database.take_in(data)
-    return set_aside if set_aside.exists() else None
+    except sqlite3.Error as error:
+        raise _refusal(source, error) from None
 
 
-def _glance(data: Path) -> None:
-    """Look for the damage that is quick to see. Before a migration, look for any, and take a backup."""
-    with soundness.scores(data) as db:
-        if soundness.version(db) < len(MIGRATIONS):
-            soundness.verify(db)
-            _back_up_if_possible(db, data, "upgrade")
+def _restore(data: Path, source: Path) -> Path | None:
+    old, deadline_s = _unused(data, "before-restore"), monotonic() + database.PATIENCE_S
+    try:
+        _draft_from(source, data / RESTORING, f"The scores were restored from {source.name}. {_TABLES_SEND}.")
+    except Damaged as damage:
+        raise _refusal(source, damage) from None
+    first_sign_in.note(data)  # these scores have had an operator
+    while (data / RESTORING).exists():  # a running dashboard sees it, and starts again
+        if monotonic() > deadline_s:
+            raise RatscrewError(
+                f"{data}: the scores are in use. Restart the dashboard to finish the restore."
+            )
+        sleep(0.02)
+        _mend_if_alone(data)
+    return min(data.glob(f"{old.stem}[.-]*db"), key=lambda path: len(path.name), default=None)
 
 
-def _first_sound(paths: list[Path]) -> list[tuple[Path, database.Progress]]:
-    for path in paths:
-        with suppress(Damaged), soundness.opened(path) as db:
-            return [(path, soundness.verify(db))]
-    return []
+def _refusal(source: Path, error: sqlite3.Error) -> RatscrewError:
+    cause = "from a newer release" if str(error) == soundness.NEWER else "another program's"
+    return RatscrewError(
+        f"{source}: cannot restore this (it is damaged, or {cause}). Give another downloaded backup."
+    )
 
 
-def _stage(data: Path, source: Path | None, what: str, old_name: str) -> Path:
-    """Returns where the old scores will be set aside."""
-    names = (f"{old_name}-{number}.db" for number in count(1))
-    set_aside = next(name for name in names if not any(data.glob(f"{name}*")))
-    with _draft(data, database.INCOMING) as db:
+def _mend_if_alone(data: Path) -> None:
+    with suppress(BlockingIOError), disk.locked(data, wait=False):
+        if (data / RESTORING).exists():
+            _set_aside(data, FILES, "before-restore")
+            disk.publish(data / RESTORING, data / FILE)
+            _complete(data, FILE)
+        elif not is_used(data):
+            first_sign_in.expect(data)
+            _draft_from(None, data / FILE, "")
+            _complete(data, FILE)
+        else:
+            _mend(data)
+
+
+def _mend(data: Path) -> None:
+    faults = {path.name: fault for path, fault in soundness.faults(data / FILE, data / COPY).items()}
+    sound = next((name for name in FILES if name not in faults), None)
+    if not sound and soundness.NEWER in faults.values():
+        raise RatscrewError(f"{data / FILE}: these scores are from a newer release. Upgrade ratscrew.")
+    old = _set_aside(data, tuple(faults), "damaged")
+    what = ", and ".join(f"{name} {faults[name]}" for name in FILES if name in faults)
+    kept = f" What was left is kept as {old}." if old else ""
+    if not sound:
+        _fall_back(data, f"{what}.{kept}")
+    elif faults and _version(data / sound) == len(MIGRATIONS):  # an older release had no copy to lose
+        if soundness.DIFFERENT in faults.values():
+            _tell(data / sound, f"{what}, and which of the two was damaged cannot be told.{kept}")
+        else:
+            _tell(data / sound, f"{what}, so it is made again from {sound}. Nothing was lost.{kept}")
+    _complete(data, sound or FILE)
+
+
+def _fall_back(data: Path, what: str) -> None:
+    """With neither file, take the latest backup that is sound."""
+    loss = f"{_TABLES_SEND}, but what was done at the dashboard"
+    for source in backup.kept(data):
+        taken = f"{datetime.fromtimestamp(source.stat().st_mtime):%-d %b %Y, %H:%M}"
+        with suppress(Damaged):
+            cure = f"The backup of {taken} took their place. {loss} since then is lost."
+            return _draft_from(source, data / FILE, f"{what} {cure}")
+    return _draft_from(
+        None, data / FILE, f"{what} There was no good backup, so the scores begin anew. {loss} is lost."
+    )
+
+
+def _complete(data: Path, sound: str) -> None:
+    """Upgrade the one file, and make the other from it if that is missing and there is room."""
+    other = data / (COPY if sound == FILE else FILE)
+    is_old = _version(data / sound) < len(MIGRATIONS)
+    if other.exists() and not is_old:
+        return
+    with closing(database.open_file(data / sound)) as db:
+        disk.discard(other)
+        if is_old:
+            with suppress(OSError):  # a disk that is nearly full must not keep the dashboard from starting
+                backup.keep(db, data, "upgrade")
+            db.execute("PRAGMA journal_mode = WAL")
+            _migrate(db)
+            (data / "scores.count").unlink(missing_ok=True)
+        if disk.has_room(data, database.size_bytes(db)):
+            with _draft(other) as copy:
+                db.backup(copy)
+
+
+def _set_aside(data: Path, names: tuple[str, ...], why: str) -> str:
+    """Returns the new name of the first of them, if any was there."""
+    stem, moved = _unused(data, why).stem, []
+    for name in sorted(names, key=FILES.index):
+        new_name = name.replace("scores", stem)
+        moved += [new_name] * (data / name).exists()
+        # The file before its log: on its own it would pass for sound scores with no latest changes.
+        for suffix in ("", "-wal"):
+            with suppress(FileNotFoundError):
+                (data / f"{name}{suffix}").rename(data / f"{new_name}{suffix}")
+        disk.discard(data / name)
+        disk.sync(data)
+    return " and ".join(moved)
+
+
+def _unused(data: Path, why: str) -> Path:
+    stems = (f"{why}-{number}" for number in count(1))
+    return next(data / f"{stem}.db" for stem in stems if not any(data.glob(f"{stem}[.-]*")))
+
+
+def _tell(path: Path, what: str) -> None:
+    print(what, file=sys.stderr, flush=True)
+    if disk.has_room(path.parent):
+        with closing(database.open_file(path)) as db, writing(db):
+            incidents.note(db, what)
+
+
+def _draft_from(source: Path | None, path: Path, what: str) -> None:
+    """Make a database of today's version, from a backup or from nothing. `what` is for the operator."""
+    with _draft(path) as db:
         if source:
             with soundness.opened(source) as original:
+                soundness.verify(original)
+                disk.need_room(path.parent, 2 * database.size_bytes(original))
                 original.backup(db)
+                _migrate(db)
         _migrate(db)
-        with writing(db):
-            games_lost = max(0, database.witnessed(data).games - database.progress(db).games)
-            mishaps.close_all(db)
-            mishaps.note(db, what, set_aside, games_lost)
-            db.execute("UPDATE revision SET edition = random()")
-        _back_up_if_possible(db, data, "repair")  # or the latest backup would be of the old scores
-    return data / set_aside
+        if what:
+            with writing(db):
+                incidents.mark_seen(db)  # in a backup, they are as they stood long ago
+                incidents.note(db, what)
 
 
 @contextmanager
-def _draft(data: Path, name: str) -> Iterator[Database]:
+def _draft(path: Path) -> Iterator[Database]:
     """An empty database, which gets its name once it is finished."""
-    path = data / "draft.db"
+    draft = path.with_name(f"draft-{path.name}")
     try:
-        disk.discard(path)
-        with closing(database.open_file(path, "mode=rwc")) as db:
+        disk.discard(draft)
+        with closing(database.open_file(draft, "mode=rwc")) as db:
             db.execute("PRAGMA synchronous = OFF")
             yield db
             db.execute("PRAGMA journal_mode = WAL")
-        disk.publish(path, data / name)
+        disk.publish(draft, path)
     finally:
-        disk.discard(path)
+        disk.discard(draft)
+
+
+def _version(path: Path) -> int:
+    with soundness.opened(path) as db:
+        return soundness.version(db)
 
 
 def _migrate(db: Database) -> None:
@@ -135,9 +216,3 @@ def _migrate(db: Database) -> None:
                 MIGRATIONS[version](db)
             db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
             tallies.recount(db, [player for [player] in db.execute("SELECT id FROM players")])
-
-
-def _back_up_if_possible(db: Database, data: Path, kind: backup.Kind) -> None:
-    """A disk that is nearly full must not keep the dashboard from starting."""
-    with suppress(OSError, sqlite3.OperationalError):
-        backup.keep(db, data, kind)

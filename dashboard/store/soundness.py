@@ -1,25 +1,23 @@
-"""Whether a database file is whole."""
+"""Whether a file of scores is whole, and which of a folder's two is not."""
 
-import os
-import sqlite3
+import operator
 import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager, suppress
+from itertools import starmap, zip_longest
 from pathlib import Path
 
 import msgspec
 
 from dashboard.store import database
-from dashboard.store.database import Database, Progress
+from dashboard.store.database import Damaged, Database
 from dashboard.store.migrations import APPLICATION_ID, MIGRATIONS
-from engine.errors import RatscrewError
 
-# These say nothing of the file, and must never have it set aside.
-_NOT_DAMAGE = ("BUSY", "LOCKED", "CANTOPEN", "READONLY", "PERM", "FULL", "NOMEM", "IOERR", "PROTOCOL")
-
-
-class Damaged(Exception):
-    """Its message ends the sentence "The file ..."."""
+DAMAGED = "was damaged"
+NEWER = "was damaged, or is from a newer release"
+DIFFERENT = "differed from the other file"
+_FORMATS = (b"\1\1", b"\2\2")  # at byte 18. SQLite reads a file that has another, and never writes to it.
 
 
 @contextmanager
@@ -29,38 +27,24 @@ def opened(path: Path) -> Iterator[Database]:
         raise Damaged("was missing")
     if not path.stat().st_size:  # SQLite would take it as new, and empty its log
         raise Damaged("was empty")
+    with path.open("rb") as file:
+        if file.read(20)[18:] not in _FORMATS:
+            raise Damaged(DAMAGED)
     # `immutable` can read from a write-protected stick, but it skips the log and takes no lock.
-    may_be_in_use = Path(f"{path.resolve()}-wal").exists() or (
-        path.name == database.FILE and os.access(path.parent, os.W_OK)
-    )
-    options = "mode=ro" if may_be_in_use else "immutable=1"
+    options = "mode=ro" if Path(f"{path.resolve()}-wal").exists() else "immutable=1"
     try:
         with closing(database.open_file(path, options)) as db:
-            db.execute("PRAGMA cache_size = -300")
+            if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID or version(db) < 1:
+                raise Damaged(DAMAGED)
             if version(db) > len(MIGRATIONS):
-                raise RatscrewError(
-                    f"{path}: the schema is version {version(db)}, and we read up to {len(MIGRATIONS)}. "
-                    "Upgrade ratscrew."
-                )
-            if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
-                raise Damaged("was damaged, or another program's")
+                raise Damaged(NEWER)
             yield db
-    except sqlite3.DatabaseError as error:
-        if getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_").startswith(_NOT_DAMAGE):
-            raise
-        raise Damaged("was damaged") from error
-    except (zlib.error, msgspec.DecodeError, UnicodeDecodeError, TypeError) as error:
-        raise Damaged("was damaged") from error
-
-
-@contextmanager
-def scores(data: Path) -> Iterator[Database]:
-    """A folder's own, `opened`."""
-    witnessed = database.witnessed(data)  # first, or a commit in between would put it ahead
-    with opened(data / database.FILE) as db:
-        if database.progress(db).writes < witnessed.writes:
-            raise Damaged("had lost its latest changes")
-        yield db
+    except Damaged:
+        raise
+    except Exception as error:
+        if database.is_damage(error) or isinstance(error, UnicodeDecodeError | TypeError):
+            raise Damaged(DAMAGED) from error
+        raise
 
 
 def version(db: Database) -> int:
@@ -68,13 +52,69 @@ def version(db: Database) -> int:
     return number
 
 
-def verify(db: Database) -> Progress:
+def verify(db: Database) -> None:
     """Read all of an `opened` database. SQLite's own check does not look inside values."""
-    if db.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
-        raise Damaged("was damaged")
+    _check_pages(db)
     for [record] in db.execute("SELECT record FROM records"):
         zlib.decompress(record)
     entries = ["SELECT entry FROM night_entries"] if version(db) >= 3 else []
     for [text] in db.execute(" UNION ALL ".join(["SELECT night FROM nights", *entries])):
         msgspec.json.decode(text)
-    return database.progress(db)
+    if db.execute("SELECT 1 FROM seats WHERE instr(CAST(slaps_us AS BLOB), x'00')").fetchone():
+        raise Damaged(DAMAGED)
+
+
+def faults(first: Path, second: Path) -> dict[Path, str]:
+    """What is wrong with each file that cannot stay. If both can, they hold the same."""
+    with suppress(Damaged):
+        if _are_alike(first, second):
+            return {}
+    found, reached = {}, {}
+    for path in (second, first):
+        try:
+            with opened(path) as db:
+                verify(db)
+                reached[path] = _writes(db), version(db)
+        except Damaged as damage:
+            found[path] = str(damage)
+    if found:
+        return found
+    worse = min(reached, key=reached.__getitem__)
+    if reached[first][0] != reached[second][0]:
+        return {worse: "lacked the latest changes, as after a power cut"}
+    return {worse: DIFFERENT if reached[first] == reached[second] else DAMAGED}
+
+
+def _are_alike(*paths: Path) -> bool:
+    """The quick way at a usual start: no damage would change a value in both files in the same way."""
+
+    def check(path: Path) -> None:
+        with opened(path) as db:
+            _check_pages(db)
+
+    with ThreadPoolExecutor() as threads, opened(paths[0]) as one, opened(paths[1]) as other:
+        checks = threads.map(check, paths)
+        are_alike = not any(starmap(operator.ne, zip_longest(_rows(one), _rows(other))))
+        list(checks)
+    return are_alike
+
+
+def _rows(db: Database) -> Iterator[object]:
+    db.row_factory, db.text_factory = None, bytes
+    yield version(db)
+    yield db.execute("SELECT sql FROM sqlite_schema ORDER BY name").fetchall()
+    for [table] in db.execute("SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY name").fetchall():
+        rows = db.execute(f'SELECT * FROM "{table.decode()}"')
+        while some := rows.fetchmany(100):
+            yield some
+
+
+def _check_pages(db: Database) -> None:
+    if db.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
+        raise Damaged(DAMAGED)
+
+
+def _writes(db: Database) -> int:
+    """An older schema did not count them."""
+    count: int = dict(db.execute("SELECT * FROM revision").fetchone()).get("writes", 0)
+    return count

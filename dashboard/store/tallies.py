@@ -1,6 +1,8 @@
 """Each player's best in each category of the house records, for tonight and for all time.
 
 A tally follows from the player's seats. A new game is added to it, and any other change has it recounted.
+A third tally is of all time as it stood before the player's latest evening, so that a change to tonight is
+quick to recount.
 """
 
 from collections.abc import Iterable
@@ -10,6 +12,7 @@ from typing import NamedTuple
 from engine.high_scores import RUNS, SLAPS, STREAKS, WINS
 
 _STREAK_SO_FAR = "streak_so_far"  # kept like a category, and never shown
+_EARLIER, _BEFORE = "earlier", "before"  # that third span, and in it the game before which it stops
 # A win counts only against another person.
 _SEATS = """SELECT game, seat, player, place, best_us, best_score,
         (SELECT count(*) FROM seats AS other WHERE other.game = seats.game AND other.bot IS NULL) AS people
@@ -24,41 +27,46 @@ class Best(NamedTuple):
 
 
 Tally = dict[str, Best]  # by category
+_THE_START = Best(0, 1, 1, 0)
 
 
 def add_game(db: Connection, game: int) -> None:
     """It must be the latest."""
-    stored = "SELECT category, merit, since, game, seat FROM tallies WHERE player = ? AND span = ?"
+    tonight = _first_tonight(db)
     for seat in db.execute(f"{_SEATS} AND game = ? AND player IS NOT NULL", [game]).fetchall():
-        for span in first_games(db):
-            tally = {category: Best(*best) for category, *best in db.execute(stored, [seat["player"], span])}
-            _add(tally, seat, hidden=set())
-            _save(db, seat["player"], span, tally)
-
-
-def recount(db: Connection, players: Iterable[int | None]) -> None:
-    spans = first_games(db)
-    for player in filter(None, set(players)):
-        ranges = db.execute(
-            """SELECT category, since, game FROM hidden_scores CROSS JOIN seats USING (game, seat)
-            WHERE player = ?""",
-            [player],
-        ).fetchall()
-        db.execute("DELETE FROM tallies WHERE player = ?", [player])
-        for span, first in spans.items():
-            tally: Tally = {}
-            for seat in db.execute(f"{_SEATS} AND player = ? AND game >= ? ORDER BY game", [player, first]):
-                _add(
-                    tally,
-                    seat,
-                    {category for category, since, last in ranges if since <= seat["game"] <= last},
-                )
+        player = seat["player"]
+        if _load(db, player, _EARLIER).get(_BEFORE, _THE_START).game != tonight:
+            _save_earlier(db, player, _load(db, player, "all_time"), tonight)
+        for span in ("all_time", "tonight"):
+            _add(tally := _load(db, player, span), seat, hidden=set())
             _save(db, player, span, tally)
 
 
-def first_games(db: Connection) -> dict[str, int]:
-    """Of each span."""
-    return {"all_time": 1, "tonight": db.execute("SELECT first_game FROM evening").fetchone()[0]}
+def recount(db: Connection, players: Iterable[int | None], since: int = 1) -> None:
+    """No game before `since` has changed."""
+    tonight = _first_tonight(db)
+    for player in filter(None, set(players)):
+        all_time = _load(db, player, _EARLIER)
+        if (first := all_time.pop(_BEFORE, _THE_START).game) > since:
+            all_time, first = {}, 1
+        _add_seats(db, all_time, player, first, tonight)
+        _save_earlier(db, player, all_time, tonight)
+        for span, tally in (("all_time", all_time), ("tonight", {})):
+            _add_seats(db, tally, player, tonight)
+            _save(db, player, span, tally)
+
+
+def _first_tonight(db: Connection) -> int:
+    game: int = db.execute("SELECT first_game FROM evening").fetchone()[0]
+    return game
+
+
+def _add_seats(db: Connection, tally: Tally, player: int, first: int, before: int = 2**62) -> None:
+    hidden = "SELECT category, since, game FROM hidden_scores CROSS JOIN seats USING (game, seat)"
+    ranges = db.execute(f"{hidden} WHERE player = ?", [player]).fetchall()
+    query = f"{_SEATS} AND player = ? AND game >= ? AND game < ? ORDER BY game"
+    for seat in db.execute(query, [player, first, before]):
+        _add(tally, seat, {category for category, since, last in ranges if since <= seat["game"] <= last})
 
 
 def _add(tally: Tally, seat: Row, hidden: set[str]) -> None:
@@ -84,6 +92,15 @@ def _add(tally: Tally, seat: Row, hidden: set[str]) -> None:
         offer(STREAKS, tally[_STREAK_SO_FAR])
     elif seat["people"] > 1:
         tally.pop(_STREAK_SO_FAR, None)
+
+
+def _load(db: Connection, player: int, span: str) -> Tally:
+    query = "SELECT category, merit, since, game, seat FROM tallies WHERE player = ? AND span = ?"
+    return {category: Best(*best) for category, *best in db.execute(query, [player, span])}
+
+
+def _save_earlier(db: Connection, player: int, tally: Tally, before: int) -> None:
+    _save(db, player, _EARLIER, tally | {_BEFORE: _THE_START._replace(game=before)})
 
 
 def _save(db: Connection, player: int, span: str, tally: Tally) -> None:

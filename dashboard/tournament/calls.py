@@ -1,6 +1,5 @@
 """Giving matches to tables."""
 
-import re
 from collections.abc import Container
 from itertools import count
 
@@ -42,14 +41,8 @@ def attend(story: Story, live: Live, tables: Container[str], new_call: str) -> S
         trial = night.with_groups([replace(candidate, table=live.table, seats=seats, call=new_call)])
         trial = format_.draw(trial, count(story.next_group + 1))
         if (group := trial.group(candidate.id)) and 1 < len(group.players) <= len(seats):
-            call = f"{new_call}/{'.'.join(map(str, group.players))}"
-            return story.hear(Drawn.between(night, trial), Called(replace(group, call=call)))
+            return story.hear(Drawn.between(night, trial), Called(replace(group, call=new_call)))
     return story
-
-
-def players_in(call: str) -> tuple[int, ...]:
-    """A call names its players, so that it can be known again if the scores lose it."""
-    return tuple(map(int, re.findall("[0-9]{1,9}", call.partition("/")[2])))
 
 
 def match(night: Night, group: Group, names: dict[int, str]) -> Match:

@@ -1,5 +1,6 @@
-"""Who may do what: guests read and offer names, tables have the token, and the operator the PIN."""
+"""Who may do what, and send how much: guests offer names, tables have the token, and the operator the PIN."""
 
+from collections.abc import Mapping
 from hmac import compare_digest
 
 from flask import Flask, abort, redirect, request, session, url_for
@@ -8,12 +9,21 @@ from flask_wtf.csrf import CSRFProtect, generate_csrf
 from itsdangerous import TimestampSigner, URLSafeTimedSerializer
 from werkzeug import Response
 
+from dashboard import signup
 from dashboard.store import keys
 from dashboard.web.state import app_state
 from dashboard.web.tries import Tries
+from engine.messages import MAX_BATCH_BYTES
 
 TRIES_AN_ADDRESS = 5
 TRIES_IN_ALL = 30
+FORM_BYTES = 8192
+_MORE_BYTES: dict[str | None, int] = {
+    "table.live": 65_536,
+    "table.finished_games": MAX_BATCH_BYTES,
+    "hosting.sign_up": 262_144,
+    "previewing.preview": 4 * signup.MAX_BYTES,  # a list comes back as a field, where a byte may take three
+}
 
 
 class _TimelessSigner(TimestampSigner):
@@ -37,6 +47,7 @@ def guard(app: Flask, cookie_key: str) -> None:
         SESSION_COOKIE_SAMESITE="Lax",
         WTF_CSRF_TIME_LIMIT=None,
         WTF_CSRF_CHECK_DEFAULT=False,
+        MAX_FORM_MEMORY_SIZE=None,
     )
     app.session_interface = _Sessions()
     app.extensions["tries"] = Tries(TRIES_AN_ADDRESS, TRIES_IN_ALL)
@@ -50,20 +61,35 @@ def guard(app: Flask, cookie_key: str) -> None:
     @app.before_request
     def check() -> Response | None:
         reads = request.method in ("GET", "HEAD", "OPTIONS")
-        is_public = request.blueprint in ("guest", "api") or request.endpoint == "static"
-        # An offer needs no CSRF token: it does nothing until someone at the table accepts it.
-        is_open = (reads and is_public) or request.blueprint == "offering"
-        if request.blueprint == "table":
-            sent = request.headers.get("Authorization", "")
-            if not compare_digest(sent.encode(), f"Bearer {app_state().keeper.token}".encode()):
+        if not _is_allowed():
+            if request.blueprint == "table":
                 abort(401, "this table's token is wrong. Copy it from the operator's page.")
-        elif request.endpoint and not is_open:
-            if request.endpoint != "sign_in.sign_in" and not is_operator():
-                if not reads:
-                    abort(403, "Only the operator may do that. Sign in first.")
-                return redirect(url_for("sign_in.sign_in"))
+            if not reads:
+                abort(403, "Only the operator may do that. Sign in first.")
+            return redirect(url_for("sign_in.sign_in"))
+        if request.endpoint and (request.content_length or 0) > _MORE_BYTES.get(request.endpoint, FORM_BYTES):
+            abort(413)
+        # An offer needs no CSRF token: it does nothing until someone at the table accepts it.
+        if request.endpoint and not reads and request.blueprint not in ("table", "offering"):
             csrf.protect()
         return None
+
+
+def allowed_bytes(app: Flask, method: str, path: str, headers: Mapping[str, str]) -> int:
+    """For the server, which asks when it has only a request's head. A larger body will be refused unread."""
+    environ = {"REQUEST_METHOD": method, "PATH_INFO": path, "SERVER_NAME": "", "wsgi.url_scheme": "http"}
+    with app.request_context(environ | {f"HTTP_{name}": value for name, value in headers.items()}):
+        return (
+            _MORE_BYTES[request.endpoint] if request.endpoint in _MORE_BYTES and _is_allowed() else FORM_BYTES
+        )
+
+
+def _is_allowed() -> bool:
+    if request.blueprint == "table":
+        sent = request.headers.get("Authorization", "")
+        return compare_digest(sent.encode(), f"Bearer {app_state().upkeep.token}".encode())
+    is_public = request.blueprint in ("guest", "api", "offering")
+    return is_public or request.endpoint in (None, "static", "sign_in.sign_in") or is_operator()
 
 
 def is_operator() -> bool:

@@ -8,7 +8,7 @@ from werkzeug import Response
 
 from dashboard.store import nights, players
 from dashboard.store.database import writing
-from dashboard.tournament.acts import Act, Undone
+from dashboard.tournament.acts import Act, Closed, Undone
 from dashboard.tournament.consequences import consequences
 from dashboard.tournament.night import Line, Night
 from dashboard.tournament.story import Story
@@ -62,6 +62,8 @@ def perform(
             nights.save(db, story, after)
     except _Question as question:
         return str(question)
+    if isinstance(act, Closed):
+        app_state().upkeep.is_backup_due = True
     return _done(after, len(after.entries))
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from flask import Flask, Response
 from werkzeug.routing import IntegerConverter
 
-from dashboard import signup
 from dashboard.tournament.formats import FORMATS
 from dashboard.web import access, clocks, refusals
 from dashboard.web.routes import (
@@ -47,8 +46,6 @@ def create_app(
     state = AppState(data, host, port, clock)
     app.extensions.update(state=state, snapshots=Snapshots())
     app.teardown_appcontext(state.end_request)
-    # A list goes back to the server as a form field, where a byte may take three.
-    app.config.update(MAX_CONTENT_LENGTH=4 * signup.MAX_BYTES, MAX_FORM_MEMORY_SIZE=4 * signup.MAX_BYTES)
     app.url_map.converters["int"] = _Number
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.filters.update(
@@ -59,7 +56,7 @@ def create_app(
     app.jinja_env.globals.update(SLAP_RULE=RULE)
     # Links would take a third of a page's time. For the cache's sake, templates name endpoints in full.
     app.jinja_env.globals["url_for"] = lru_cache(2048)(app.url_for)
-    access.guard(app, state.keeper.cookie_key)
+    access.guard(app, state.upkeep.cookie_key)
     for module in (
         guest,
         api,

@@ -1,30 +1,31 @@
 """Whether all is well: the tables, their games, the disk, the backups and the faults."""
 
 import shutil
+from contextlib import suppress
 from datetime import datetime
 
 from msgspec import Struct
 
-from dashboard.store import backup, journals, mishaps
-from dashboard.store.mishaps import Mishap
+from dashboard import disk
+from dashboard.store import backup, incidents
+from dashboard.store.incidents import Incident
 from dashboard.web.state import app_state
-from engine.messages import Live, Stuck
+from engine.messages import Live
 from engine.wording import counted
 
 LOW_BYTES = 200_000_000
-MOST_MISHAPS = 10
+MOST_INCIDENTS = 10
 MISSED_S = 3600  # a table that has been silent for longer is taken to be switched off
 
 
 class Health(Struct, frozen=True):
     tables: dict[str, Live]
     silent: dict[str, tuple[Live, float]]  # with the seconds since each was heard
-    stuck: list[tuple[str, Stuck]]  # with the table's name
     free_bytes: int
-    backups: list[str]  # when each was taken, newest first
+    last_backup: str  # when it was taken
     faults: list[str]
-    mishaps: list[Mishap]
-    set_aside: list[str]  # the names of the old files of scores
+    unread: list[Incident]
+    earlier: list[Incident]
 
     @property
     def is_disk_low(self) -> bool:
@@ -33,11 +34,12 @@ class Health(Struct, frozen=True):
     @property
     def worries(self) -> list[str]:
         """A few words for each thing that the operator should look at."""
-        unseen = sum(not mishap.seen for mishap in self.mishaps)
+        games = sum(incident.game is not None for incident in self.unread)
+        repairs = len(self.unread) - games
         missed = [name for name, (live, age_s) in self.silent.items() if age_s < MISSED_S or live.waiting]
         found = {
-            f"{counted(unseen, 'repair')} to read about": unseen,
-            f"{counted(len(self.stuck), 'game')} that cannot be scored": self.stuck,
+            f"{counted(repairs, 'repair')} to read about": repairs,
+            f"{counted(games, 'game')} that cannot be scored": games,
             counted(len(self.faults), "fault"): self.faults,
             "the disk is nearly full": self.is_disk_low,
         }
@@ -50,15 +52,19 @@ class Health(Struct, frozen=True):
 
 def health() -> Health:
     state, db = app_state(), app_state().db
-    tables = state.tables.live()
-    stuck = [(name, game) for name, table in tables.items() for game in table.stuck]
+    faults, last_backup = state.faults.recent(), ""
+    if not disk.has_room(state.data, needed_bytes := state.upkeep.lacked_bytes or 0):
+        needed_mb = 1 + (needed_bytes + disk.SPARE_BYTES) // 1_000_000
+        lone = "One of the two files of scores has no room to be made again. " if not db.copy else ""
+        faults.append(f"{lone}Nothing new is stored until the disk has {needed_mb} MB free.")
+    with suppress(IndexError, FileNotFoundError):
+        last_backup = datetime.fromtimestamp(backup.kept(state.data)[0].stat().st_mtime).isoformat()
     return Health(
-        tables,
+        state.tables.live(),
         state.tables.silent(),
-        [(name, each) for name, each in stuck if not journals.given_up(db, [each.game])],
         shutil.disk_usage(state.data).free,
-        [datetime.fromtimestamp(taken_s).isoformat() for taken_s in backup.times_s(state.data)],
-        [*filter(None, [state.keeper.fault]), *state.faults.recent()],
-        mishaps.latest(db, MOST_MISHAPS),
-        [path.name for path in state.data.glob("*-*.db")],
+        last_backup,
+        faults,
+        incidents.latest(db, MOST_INCIDENTS, seen=False),
+        incidents.latest(db, MOST_INCIDENTS, seen=True),
     )

@@ -7,7 +7,6 @@ import resource
 import socket
 import sys
 import time
-from collections.abc import Callable
 from pathlib import Path
 from threading import Thread
 from types import SimpleNamespace
@@ -16,73 +15,63 @@ from waitress import channel, server
 
 from dashboard.port import listen
 from dashboard.store.database import explained
+from dashboard.web import crowd, refusals
 from dashboard.web.app import create_app
 from dashboard.web.state import AppState
-from engine.messages import MAX_RECORD_BYTES
+from engine.messages import MAX_BATCH_BYTES
 
-MAX_CONNECTIONS = 900
 THREADS = 6  # so that guests have some while a long change holds up the operator and the tables
 IDLE_S = 60
 SWITCH_INTERVAL_S = 0.001  # how long a busy thread may keep a guest's from the interpreter, each time
 
 
-def serve(data: Path, host: str, port: int, on_ready: Callable[[], None] = lambda: None) -> None:
-    """Serve until interrupted."""
+def open_server(data: Path, host: str, port: int) -> crowd.Server:
+    """Its process ends whenever the scores need a new start, so run it under something that restarts it."""
     listener = listen(host, port)
     if hasattr(socket, "TCP_USER_TIMEOUT"):  # waitress never drops a phone that stops in a download
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, 1000 * IDLE_S)
     with explained(data):
         app = create_app(data, host, port)
         state: AppState = app.extensions["state"]
-        state.keeper.tend_secrets()
+        state.upkeep.tend_secrets()
     for template in app.jinja_env.list_templates():  # or each is compiled while phones wait
         app.jinja_env.get_template(template)
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is no fault
+    logging.getLogger("waitress").setLevel(logging.ERROR)  # a short queue is no fault
     for module in (channel, server):  # they would time idle connections by the wall clock, which jumps
         vars(module)["time"] = SimpleNamespace(time=time.monotonic)
     gc.freeze()  # a collection then need not walk all that was imported
     sys.setswitchinterval(SWITCH_INTERVAL_S)
-    waitress = server.create_server(
+    _allow_files(crowd.MAX_CONNECTIONS + crowd.SPARE_FILES)
+    Thread(target=_keep_up, args=[state], name="upkeep", daemon=True).start()
+    return crowd.Server(
         app,
-        sockets=[listener],
+        listener,
         threads=THREADS,
-        connection_limit=_room_for_connections(),
         asyncore_use_poll=True,
         channel_timeout=IDLE_S,
         cleanup_interval=IDLE_S // 4,
-        max_request_body_size=2 * MAX_RECORD_BYTES,
         max_request_header_size=16_384,
-        inbuf_overflow=65_536,
+        recv_bytes=65_536,
+        inbuf_overflow=MAX_BATCH_BYTES + 1,  # all that we take stays in memory, since the disk may be full
+        log_socket_errors=False,
         ident="ratscrew",
     )
-    Thread(target=_keep, args=[state], name="keeper", daemon=True).start()
-    on_ready()
-    waitress.run()
 
 
-def _keep(state: AppState) -> None:
-    if sys.platform == "linux":  # where each thread has its own priority
-        os.nice(19)
-    while True:
-        try:
-            state.keeper.tend()
-        except Exception as error:
-            fault = (
-                f"The dashboard's care of its files has failed ({type(error).__name__}). Its log says more."
-            )
-            if fault not in state.faults.recent():
-                logging.exception("The keeper failed")
-            state.faults.note(fault)
-            state.keeper.suspect()
+def _keep_up(state: AppState) -> None:
+    while not state.upkeep.must_restart:
         time.sleep(1)
+        try:
+            state.upkeep.tend()
+        except Exception as error:
+            refusals.note_fault(state, error)
+    print("The dashboard starts again, to put its scores in order.", file=sys.stderr, flush=True)
+    os._exit(0)  # all that was confirmed is on the disk
 
 
-def _room_for_connections() -> int:
-    """Ask for enough open files. A Mac starts with 256."""
-    spare = 100
+def _allow_files(wanted: int) -> None:
+    """A Mac starts with 256."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = MAX_CONNECTIONS + spare
     allowed = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
     if 0 <= soft < allowed:
         resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
-    return allowed - spare

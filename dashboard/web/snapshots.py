@@ -41,7 +41,7 @@ class Snapshots:
                 return old
             body = make().encode()
         before_s = old.made_s if old else -inf
-        page = Snapshot(now, sha256(body).hexdigest()[:20], gzip.compress(body, 3), now_s, before_s)
+        page = Snapshot(now, sha256(body).hexdigest()[:20], gzip.compress(body, 3, mtime=0), now_s, before_s)
         with self._lock:
             self._pages[path] = page
             self._pages.move_to_end(path)

@@ -1,6 +1,5 @@
 """What all requests share: the data folder, the database, the tables, the records and the clock."""
 
-import secrets
 from collections.abc import Callable
 from pathlib import Path
 
@@ -8,7 +7,7 @@ from flask import current_app, g
 
 from dashboard.store import database
 from dashboard.store.evenings import Moment
-from dashboard.store.keeper import Keeper
+from dashboard.store.upkeep import Upkeep
 from dashboard.web import clocks
 from dashboard.web.address import guest_url
 from dashboard.web.faults import Faults
@@ -23,31 +22,25 @@ class AppState:
     def __init__(self, data: Path, host: str, port: int, clock: Callable[[], float]) -> None:
         self.data = data
         self.clock = clock  # seconds since the machine started
-        self.keeper = Keeper(data, clock)
+        self.upkeep = Upkeep(data)
         self.faults = Faults(clock)
         self.tables = Tables(clock)
         self.offers = Offers(clock)
         self._records = HouseRecords()
         self._host, self._port = host, port
         self._address = (clock(), guest_url(host, port))
-        self._run = secrets.token_hex(4)
 
     @property
     def db(self) -> database.Database:
         """This request's connection."""
         if "db" not in g:
-            g.db = self.keeper.pool.borrow()
+            g.db = self.upkeep.borrow()
         db: database.Database = g.db
         return db
 
     def end_request(self, _: BaseException | None) -> None:
         if "db" in g:
-            self.keeper.pool.give_back(g.pop("db"))
-
-    @property
-    def edition(self) -> str:
-        """It also changes at each start, since anything may have happened to the files in between."""
-        return f"{self._run}{database.edition(self.db):+}"
+            self.upkeep.give_back(g.pop("db"))
 
     @property
     def now(self) -> Moment:

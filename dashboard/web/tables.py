@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from dashboard.names import name_key
-from dashboard.store.table_names import Claim
+from dashboard.store.tables import Claim
 from engine.errors import RatscrewError
 from engine.messages import Live
 

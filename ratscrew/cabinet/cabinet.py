@@ -69,7 +69,7 @@ class Cabinet:
         with ExitStack() as stack:
             threads = stack.enter_context(closing(ThreadFaults(self.console.say)))
             joined = self._joined()
-            journal = stack.enter_context(closing(DiskJournal(self.data, joined.label if joined else "")))
+            journal = stack.enter_context(closing(DiskJournal(self.data)))
             broadcast = stack.enter_context(closing(Broadcast(self.data, self.console.say)))
             uplink = self._link(joined, journal, stack) if self.dashboard else None
             for line in filter(None, (self.greeting, journal.warning)):
@@ -114,6 +114,10 @@ class Cabinet:
                 journal.close()
                 if uplink:
                     uplink.close(lambda: 2 if self.ending.has_come else STORE_S)
+            if loss := journal.loss:
+                if not self.ending.request:
+                    raise RatscrewError(loss)
+                self.console.say(loss)
             if table.input_ended and not (self.deal and table.context.games_ended):
                 self.console.say("The input has ended, so the table stops.")
 

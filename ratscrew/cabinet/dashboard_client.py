@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 import msgspec
 
-from engine.messages import Refusal, digest_of
+from engine.messages import Refusal
 
 TIMEOUT_S = 10
 MAX_ANSWER = 1_000_000
@@ -19,26 +19,19 @@ Answer = TypeVar("Answer")
 
 class Dashboard(Protocol):
     url: str
+    is_own: bool
     last_error: str | None  # why it does not answer, if that is known
 
     @property
     def token(self) -> str: ...
-
-    @property
-    def label(self) -> str:
-        """For the journals of the games that are played for it. The table's own has none."""
 
 
 @dataclass
 class OtherDashboard:
     url: str
     token: str
+    is_own: bool = False
     last_error: str | None = None
-
-    @property
-    def label(self) -> str:
-        """It is known again by either word, since its address or its token may change."""
-        return " ".join(digest_of(each.encode())[:8] for each in (self.url, self.token))
 
 
 @dataclass

@@ -1,4 +1,4 @@
-"""The dashboard as a child process, replaced when it dies or hangs. In ours it would make the loop late."""
+"""The dashboard as a child process, replaced when it ends or hangs. In a table's, the loop would be late."""
 
 import os
 import sys
@@ -20,12 +20,13 @@ HUNG_S = 15
 class DashboardProcess:
     """Its thread owns the child, and passes on what it prints. The uplink reads `last_error`."""
 
-    label = ""
+    is_own = True
 
     def __init__(self, data: Path, host: str, port: int, say: Callable[[str], None]) -> None:
         listen(host, port).close()
         self.url = url_of({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host), port)
         self.last_error: str | None = None
+        self.has_failed = Event()
         self._token_path = data / TOKEN_FILE
         self._command = [sys.executable, "-P", "-m", "dashboard", str(data.absolute()), host, str(port)]
         self._say = say
@@ -52,6 +53,7 @@ class DashboardProcess:
                 self._process = Popen(self._command, stdin=PIPE, stdout=DEVNULL, stderr=PIPE)
             except OSError as error:
                 self.last_error = f"The dashboard cannot be started: {error.strerror}."
+                self._say(self.last_error)
             else:
                 with self._process as process:
                     try:
@@ -60,6 +62,8 @@ class DashboardProcess:
                         process.kill()
                 # Status 1 is a fault that it named, and that a quick restart would only meet again.
                 self.last_error = last_words if process.returncode == 1 else None
+            if self.last_error:
+                self.has_failed.set()
             self._closed.wait(5 if self.last_error else 0.5)
 
     def _listen(self, process: "Popen[bytes]") -> str:

@@ -2,16 +2,16 @@
 
 from collections import deque
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from threading import Event
-
-from msgspec.structs import replace
 
 from engine.errors import RatscrewError
 from engine.events import Press
 from engine.record import MAX_BYTES, Header, Mark, Record, parse_record, untorn
 from engine.replay import is_finished
-from ratscrew.cabinet.journal_folder import JournalFolder, names_in, number_of
+from engine.wording import counted
+from ratscrew.cabinet.journal_folder import JournalFolder, number_of
 from ratscrew.cabinet.outbox import Outbox
 from ratscrew.cabinet.syncer import Syncer
 from ratscrew.cabinet.threads import start_thread
@@ -35,25 +35,28 @@ class _Draft:
 
 
 class DiskJournal(Journal):
-    def __init__(self, data: Path, dashboard: str = "") -> None:
-        """`dashboard` is the label of the one that the table has joined, if any."""
+    def __init__(self, data: Path) -> None:
         super().__init__()
-        self._dashboard = dashboard
         self.warning: str | None = None
         self.last_first = 0
         self.unfinished: Record | None = None
         self._folder = JournalFolder(data)
-        self.outbox = Outbox(self._folder, self._texts)
         self._drafts: deque[_Draft] = deque(maxlen=MAX_UNSAVED)
         self._recent: deque[_Draft] = deque(maxlen=MOST_GAMES + 1)  # the loop's; the last is the latest
-        self._number = 0
         self._error: OSError | None = None
         self._closing = False
         self._wake = Event()
+        names: list[str] = []
         try:
-            self._open()
+            self._folder.lock()
+            names = self._folder.names()
+            # Only the newest journal can be in play, so a start reads one file however many there are.
+            if names and not self._take_up(names[-1]):
+                names.pop()
         except OSError as error:
             self._error = error
+        self.outbox = Outbox(self._folder, names, self._texts)
+        self._number = max([self.outbox.deliveries.last, *map(number_of, (*names[-1:], *self._texts()))])
         self._syncer = Syncer()
         self._thread = start_thread("journal", self._run)
 
@@ -63,10 +66,20 @@ class DiskJournal(Journal):
             return f"Games are not being saved: {error.strerror}. Check the disk of {self._folder.data}."
         return None
 
+    @property
+    def loss(self) -> str | None:
+        """Once it is closed: the finished games that neither the disk nor a dashboard has."""
+        unsaved = {draft.name for draft in self._drafts if draft.scored}
+        if self.fault and (
+            lost := [name for name in unsaved if number_of(name) > self.outbox.deliveries.last]
+        ):
+            return f"The table has stopped, and lost {counted(len(lost), 'finished game')}. {self.fault}"
+        return None
+
     def begin(self, header: Header) -> None:
         if self._recent and self._recent[-1].scored is None:  # a game was interrupted, and is not taken up
             self._abandon_unfinished()
-        super().begin(replace(header, labels=replace(header.labels, dashboard=self._dashboard)))
+        super().begin(header)
         self._number += 1
         self._start(_Draft(f"{self._number:06}-{header.labels.game}.jsonl", self.text))
         self._wake.set()
@@ -99,33 +112,24 @@ class DiskJournal(Journal):
     def _texts(self) -> dict[str, bytearray]:
         return {draft.name: draft.text for draft in self._drafts.copy()}
 
-    def _open(self) -> None:
-        """Only the newest journal can be in play, so a start reads one file however many there are."""
-        self._folder.lock()
-        owed, newest = names_in(self._folder.pending), names_in(self._folder.games)[-1:]
-        self._number = max(map(number_of, owed + newest), default=0)
-        if latest := max(newest + owed, key=number_of, default=None):
-            try:
-                if not self._take_up(latest, is_marked=latest in owed):
-                    owed = [name for name in owed if name != latest]
-            except RatscrewError as error:
-                self.warning = f"The last game cannot be resumed, and its journal is left as it is. {error}"
-        self.outbox.owe(owed)
-
-    def _take_up(self, name: str, is_marked: bool) -> bool:
-        """Returns whether the game is over."""
-        path = self._folder.games / name
-        text = read_file(path, MAX_BYTES, str(path)) if path.exists() else b""
-        if not (whole := untorn(text).rstrip()):  # the power went before the deal was on the disk
-            self._folder.unmark(name)
-            return False
-        record = parse_record(text, str(path))
-        self.last_first, self.warning = record.header.first, record.warning
-        if not is_marked or is_finished(record):
+    def _take_up(self, name: str) -> bool:
+        """Returns whether the game is over. One that cannot be read is, so that the operator hears of it."""
+        path, is_over = self._folder.games / name, name == self._folder.finished
+        text = b""
+        try:
+            text = read_file(path, MAX_BYTES, str(path))
+            record = parse_record(text, str(path))
+            is_over = is_over or record.is_abandoned or is_finished(record)
+        except RatscrewError:
+            if not is_over and _is_torn_deal(path, text):
+                path.unlink()
+                return False
+            self.warning = f"{path}: the last game's journal cannot be read, and is left as it is."
             return True
-        if record.is_abandoned:
-            self._folder.unmark(name)
-            return False
+        self.last_first, self.warning = record.header.first, record.warning
+        if is_over:
+            return True
+        whole = untorn(text).rstrip()
         self.text = bytearray(whole + b"\n")
         self._start(_Draft(name, self.text, saved=len(whole)))
         self.unfinished = record
@@ -159,13 +163,20 @@ class DiskJournal(Journal):
                 for path in self._folder.write(draft.name, draft.saved, fresh):
                     self._syncer.sync(path)
                 draft.saved += len(fresh)
-            if scored is False:
-                self._folder.unmark(draft.name)
             if scored is not None and draft in self._drafts:
                 self._drafts.remove(draft)
             self._error = None
         except OSError as error:
             self._error = error
-        if scored and not draft.offered:
+        if scored is not None and not draft.offered:
             draft.offered = True
-            self.outbox.add(draft.name)
+            self.outbox.add(draft.name, len(draft.text), scored)
+            if scored:
+                self._syncer.then(partial(self._folder.note_finished, draft.name))
+
+
+def _is_torn_deal(path: Path, text: bytes) -> bool:
+    """The power went before the header was on the disk, so there was no game."""
+    written = text.rstrip(b"\0")
+    is_start = written[:1] in (b"", b"{") and b"\n" not in written
+    return is_start and len(text) == path.stat().st_size

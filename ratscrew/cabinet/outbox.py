@@ -1,81 +1,102 @@
-"""The finished games that are owed to the dashboard."""
+"""The games that are over, and which of them come after a dashboard's cursor.
 
-from collections import OrderedDict
-from collections.abc import Callable, Iterable
-from contextlib import suppress
-from threading import Lock
+A cursor is a journal's name, and the size of the few up to it: those can still grow, by being given a name.
+"""
 
-from ratscrew.cabinet.journal_folder import JournalFolder, names_in, number_of
+from bisect import bisect_right, insort
+from collections.abc import Callable, Iterator
+
+from engine.messages import MAX_BATCH_BYTES, MAX_RECORD_BYTES, Batch, SentGame
+from ratscrew.cabinet.deliveries import Deliveries
+from ratscrew.cabinet.journal_folder import JournalFolder, game_of, number_of, order_of
+from ratscrew.table.registrar import MOST_GAMES
+
+MAY_GROW = MOST_GAMES + 1
+BATCH = 20  # games
 
 
 class Outbox:
-    """The journal's thread adds names, and the uplink's does the rest. An amended game is added again."""
+    """The journal's thread calls `add`, and the uplink's does the rest."""
 
-    def __init__(self, folder: JournalFolder, drafts: Callable[[], dict[str, bytearray]]) -> None:
-        """`drafts` gives the journals that are in play, or have not reached the disk."""
-        self.stuck: dict[str, str] = {}  # why each could not be stored. They wait behind all others.
-        self.again: set[str] = set()  # those that have had a receipt before
-        self._folder = folder
-        self._drafts = drafts
-        self._sends: OrderedDict[str, int] = OrderedDict()  # how many each still needs, oldest first
-        self._lock = Lock()
+    def __init__(
+        self, folder: JournalFolder, names: list[str], drafts: Callable[[], dict[str, bytearray]]
+    ) -> None:
+        """`drafts` gives the journals that may not have reached the disk."""
+        self.deliveries = Deliveries(folder.data, number_of(names[-1]) if names else 0)
+        self._folder, self._names, self._drafts = folder, names, drafts
+        self._sizes: dict[str, int] = {}
+        self._added = 0  # the number of the latest game to be scored since the start
 
-    def __len__(self) -> int:
-        return len(self._sends)
+    def add(self, name: str, size: int, scored: bool) -> None:
+        """Also when a journal has grown."""
+        self._sizes[name] = size
+        if not self._place(name):
+            insort(self._names, name, key=order_of)
+        if scored:
+            self._added = max(self._added, number_of(name))
 
     @property
-    def names(self) -> list[str]:
-        with self._lock:
-            return list(self._sends)
+    def end(self) -> str:
+        return self._cursor(len(self._names))
 
-    def first(self) -> str | None:
-        with self._lock:
-            return next(iter(self._sends), None)
+    @property
+    def has_new_games(self) -> bool:
+        """That no dashboard has had."""
+        return max(self._added, number_of(self._folder.finished)) > self.deliveries.last
 
-    def add(self, name: str) -> None:
-        with self._lock, suppress(OSError):  # the journal has a fault of its own then
-            self._sends[name] = self._sends.get(name, 0) + 1
-            self._folder.mark(name)
+    def count_after(self, cursor: str) -> int:
+        return len(self._names) - self._place(cursor)
 
-    def owe(self, names: Iterable[str], again: bool = False) -> None:
-        """Put some journals in their places in the queue."""
-        with self._lock:
-            new = {name: 1 for name in names if name not in self._sends}
-            self.again.update(new.keys() - self.stuck if again else ())
-            self._sends = OrderedDict(
-                sorted((new | self._sends).items(), key=lambda each: number_of(each[0]))
-            )
+    def batches(self, table_id: str, cursor: str, dashboard_ids: frozenset[str]) -> Iterator[Batch]:
+        """Enough to move the cursor once. Take the next only when the last has been stored."""
+        start = end = self._place(cursor)
+        size = 0
+        for name in self._names[start : start + BATCH]:
+            if size < (MAX_BATCH_BYTES - MAX_RECORD_BYTES) // 2:
+                end, size = end + 1, size + self._size(name)
+        moved = self._cursor(end)  # first, so that a journal which grows from here on is seen next time
+        if cursor != self._cursor(start):
+            for game in self._games(max(0, start - MAY_GROW), start, dashboard_ids):
+                if b'"named"' in game.record:
+                    yield Batch((game,), table_id, cursor, cursor)
+        yield Batch(tuple(self._games(start, end, dashboard_ids)), table_id, cursor, moved)
+        self.deliveries.note(dashboard_ids, number_of(moved.partition(" ")[0]))
 
-    def read(self, name: str) -> bytes:
-        return bytes(self._drafts().get(name, b"")) or (self._folder.games / name).read_bytes()
+    def _place(self, cursor: str) -> int:
+        """How many journals it has passed. One that names no journal of ours has passed none."""
+        name = cursor.partition(" ")[0]
+        place = bisect_right(self._names, order_of(name), key=order_of)
+        return place if place and self._names[place - 1] == name else 0
 
-    def settle(self, name: str) -> None:
-        """It has a receipt, or is not to be scored."""
-        with self._lock, suppress(OSError):  # it would be sent again after a restart, which does no harm
-            self.stuck.pop(name, None)
-            self.again.discard(name)
-            self._sends[name] = self._sends.get(name, 1) - 1
-            if not self._sends[name]:
-                del self._sends[name]
-                self._folder.unmark(name)
+    def _cursor(self, place: int) -> str:
+        passed = self._names[max(0, place - MAY_GROW) : place]
+        return f"{passed[-1]} {sum(map(self._size, passed))}" if passed else ""
 
-    def set_aside(self, name: str, cause: str) -> None:
-        with self._lock, suppress(OSError):
-            self.stuck[name] = cause
-            del self._sends[name]
-            self._folder.mark(name)
-
-    def on_file(self) -> list[str]:
-        """All the journals that the table has finished with, oldest first."""
+    def _size(self, name: str) -> int:
+        if name in self._sizes:
+            return self._sizes[name]
         try:
-            names = names_in(self._folder.games)
-        except OSError:  # the journal has a fault of its own then
-            return []
-        drafts = self._drafts()  # after the listing, so that a game which is dealt meanwhile is among them
-        return [name for name in names if name not in drafts]
-
-    def size(self, name: str) -> int:
-        try:
-            return (self._folder.games / name).stat().st_size
+            return self._sizes.setdefault(name, (self._folder.games / name).stat().st_size)
         except OSError:
             return 0
+
+    def _games(self, start: int, end: int, dashboard_ids: frozenset[str]) -> Iterator[SentGame]:
+        for place, name in enumerate(self._names[start:end], start):
+            number, first = number_of(name), 1 + (number_of(self._names[place - 1]) if place else 0)
+            if first < number and self.deliveries.is_for(dashboard_ids, number - 1, b""):
+                others = f", as are all up to number {number - 1}" if first < number - 1 else ""
+                yield SentGame(b"", f"before {name}", f"{first:06}-*", f"Its journal is missing{others}.")
+            record, fault = self._read(name)
+            if b'"abandoned": true' not in record and self.deliveries.is_for(dashboard_ids, number, record):
+                yield SentGame(record, game_of(name), name, fault, again=number <= self.deliveries.last)
+
+    def _read(self, name: str) -> tuple[bytes, str]:
+        """A journal's text, or why there is none."""
+        if self._size(name) > MAX_RECORD_BYTES:
+            return b"", f"Its journal is over {MAX_RECORD_BYTES // 1_000_000} MB."
+        try:
+            return bytes(self._drafts().get(name, b"")) or (self._folder.games / name).read_bytes(), ""
+        except FileNotFoundError:
+            return b"", "Its journal is missing."
+        except OSError as error:
+            return b"", f"Its journal cannot be read: {error.strerror}."

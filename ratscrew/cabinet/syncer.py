@@ -1,5 +1,6 @@
 """Forcing files to the disk, in a thread of its own: an `fsync` can take a second, and writing goes on."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from queue import SimpleQueue
@@ -16,7 +17,7 @@ class Syncer:
 
     def __init__(self) -> None:
         self._failed: tuple[OSError, float] | None = None
-        self._queue: SimpleQueue[Path | None] = SimpleQueue()
+        self._queue: SimpleQueue[Path | Callable[[], None] | None] = SimpleQueue()
         self._thread = start_thread("sync", self._run)
 
     @property
@@ -28,6 +29,10 @@ class Syncer:
         """A file or a folder."""
         self._queue.put(path)
 
+    def then(self, step: Callable[[], None]) -> None:
+        """Once all that was queued before it has been synced."""
+        self._queue.put(step)
+
     def close(self) -> None:
         self._queue.put(None)
         self._thread.join(timeout=10)
@@ -35,11 +40,14 @@ class Syncer:
     def _run(self) -> None:
         while True:
             waiting = [self._queue.get() for _ in range(max(1, self._queue.qsize()))]
-            for path in dict.fromkeys(waiting):
-                if path is None:
+            for job in dict.fromkeys(waiting):
+                if job is None:
                     return
+                if callable(job):
+                    job()
+                    continue
                 try:
                     with suppress(FileNotFoundError):
-                        disk.sync(path)
+                        disk.sync(job)
                 except OSError as error:
                     self._failed = error, monotonic()

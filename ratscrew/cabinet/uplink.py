@@ -1,8 +1,9 @@
-"""The table as the dashboard's client: it sends the live view, fetches orders and has its games delivered."""
+"""The table as the dashboard's client: it sends the live view, fetches orders and delivers its games."""
 
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from math import inf
 from pathlib import Path
 from secrets import token_hex
 from threading import Event
@@ -12,17 +13,18 @@ import msgspec
 from msgspec.structs import replace
 
 from dashboard.disk import kept_secret
-from engine.messages import LIVE_ROUTE, NOT_NOW, Live, Orders
+from engine.messages import GAMES_ROUTE, LIVE_ROUTE, NOT_NOW, Live, Orders, Stored
 from engine.wording import player_name
 from hardware.scene import Scene
-from ratscrew.cabinet.courier import Courier
 from ratscrew.cabinet.dashboard_client import Dashboard, Refused, Stranger, post, understood
+from ratscrew.cabinet.deliveries import OWN
 from ratscrew.cabinet.outbox import Outbox
 from ratscrew.cabinet.threads import start_thread
 
 POLL_S = 0.2
 HEARTBEAT_S = 1
 PATIENCE_S = 10  # before a silent dashboard is a fault; it takes a few seconds to start on a Pi
+SHOWN_S = 60  # that a game cannot be scored
 ID_FILE = "table-id"
 PI_SERIAL = Path("/proc/device-tree/serial-number")
 
@@ -49,7 +51,7 @@ class Uplink:
         self.orders: Orders | None = None
         self._dashboard, self._name, self._id, self._outbox, self._clock = dashboard, name, id_, outbox, clock
         self._post = partial(post, dashboard)
-        self._courier = Courier(outbox, self._post, clock, dashboard.label)
+        self._unscored = "", -inf  # why the latest such game is, and since when
         self._trouble: str | None = None
         self._shown: tuple[Scene, str, str, str] | None = None
         self._sent: Live | None = None
@@ -58,7 +60,10 @@ class Uplink:
 
     @property
     def fault(self) -> str | None:
-        return self._trouble or self._courier.fault
+        cause, at_s = self._unscored
+        return self._trouble or (
+            f"A game cannot be scored. {cause}" if self._clock() - at_s < SHOWN_S else None
+        )
 
     def start(self) -> None:
         start_thread("uplink", self._run)
@@ -69,17 +74,17 @@ class Uplink:
     def close(self, patience_s: Callable[[], float]) -> None:
         """Give the finished games this long to be stored. Any that are not go at the next start."""
         since_s = monotonic()
-        while self._outbox and monotonic() - since_s < patience_s() and not self._is_hopeless():
+        while self._is_behind() and monotonic() - since_s < patience_s() and not self._is_hopeless():
             self._closed.wait(0.02)
         self._closed.set()
 
     def exchange(self) -> None:
-        """Tell the dashboard what has changed, and deliver games until it is time to tell it again."""
+        """Tell the dashboard what has changed, and send it some of the games that it lacks."""
         url = self._dashboard.url
         try:
             self._report()
-            if self.orders:
-                self._courier.deliver(until_s=self._heard_s + HEARTBEAT_S)
+            if self.orders and self._is_behind():
+                self._deliver(self.orders)
             self._trouble = None
         except Refused as refusal:
             self._heard_s, self._sent = self._clock(), None
@@ -97,8 +102,14 @@ class Uplink:
                 self._trouble = self._dashboard.last_error or silent
 
     def _run(self) -> None:
-        while not self._closed.wait(0 if self._outbox and self._sent else POLL_S):
+        while not self._closed.wait(self._pause_s()):
             self.exchange()
+
+    def _pause_s(self) -> float:
+        return HEARTBEAT_S if self._trouble else 0 if self._sent and self._is_behind() else POLL_S
+
+    def _is_behind(self) -> bool:
+        return self.orders.cursor != self._outbox.end if self.orders else self._outbox.has_new_games
 
     def _is_hopeless(self) -> bool:
         """A dashboard that has never answered, and has named no fault, may only be slow to start."""
@@ -109,14 +120,19 @@ class Uplink:
         if not live or (live == self._sent and self._clock() - self._heard_s < HEARTBEAT_S):
             return
         orders = understood(*self._post(LIVE_ROUTE, msgspec.json.encode(live)), Orders)
-        if not orders.edition:
+        if not orders.dashboard_ids:
             raise Stranger
-        if orders.edition != self._courier.edition:
-            self._courier.take_stock(orders.edition)
-            if self._outbox and orders.match and orders.match.id != live.match:
-                orders = replace(orders, match=None)  # it may be among those games
-        self._courier.give_up(orders.given_up)
         self.orders, self._sent, self._heard_s = orders, live, self._clock()
+
+    def _deliver(self, orders: Orders) -> None:
+        ids = frozenset([*orders.dashboard_ids, *[OWN] * self._dashboard.is_own])
+        for batch in self._outbox.batches(self._id, orders.cursor, ids):
+            stored = understood(*self._post(GAMES_ROUTE, msgspec.msgpack.encode(batch)), Stored)
+            if stored.cursor != batch.cursor:
+                raise Stranger
+            for cause in stored.faults:
+                self._unscored = cause, self._clock()
+        self.orders = replace(orders, cursor=batch.cursor)
 
     def _live(self) -> Live | None:
         if self._shown is None:
@@ -140,8 +156,8 @@ class Uplink:
             game,
             played_match,
             self._id,
-            waiting=len(self._outbox),
-            stuck=self._courier.stuck,
+            cursor=self._outbox.end,
+            waiting=self._outbox.count_after(self.orders.cursor) if self.orders else 0,
             resolution_us=scene.resolution_us,
             in_doubt=scene.in_doubt,
         )

@@ -1,15 +1,17 @@
 """`ratscrew dashboard`: the dashboard alone, and the care of its data."""
 
+import sys
+from contextlib import closing
 from pathlib import Path
 
 import click
 from click.core import ParameterSource
 
 from dashboard.store import database, keys, recovery
-from dashboard.web.server import serve
 from engine.errors import RatscrewError
 from engine.messages import DEFAULT_PORT
-from ratscrew.commands.options import data_option, port_option
+from ratscrew.cabinet.dashboard_process import DashboardProcess
+from ratscrew.commands.options import data_option, port_option, refuse_root
 
 
 @click.command()
@@ -20,8 +22,10 @@ from ratscrew.commands.options import data_option, port_option
 @click.option("--restore", type=click.Path(path_type=Path), metavar="FILE", help="Restore a backup and exit.")
 def dashboard(data: Path, port: int | None, host: str, reset_pin: bool, restore: Path | None) -> None:
     """Serve the scores and tournaments, with no table."""
+    refuse_root(data)
     is_usual_folder = click.get_current_context().get_parameter_source("data") == ParameterSource.DEFAULT
-    if (restore or reset_pin) and is_usual_folder and not data.exists():
+    may_be_new = (data.exists() or not is_usual_folder) if restore else not reset_pin
+    if not (may_be_new or recovery.is_used(data)):
         raise RatscrewError(f"{data}: no dashboard has kept scores here. Give its folder with --data.")
     if restore:
         old = recovery.restore(data, restore)
@@ -29,10 +33,16 @@ def dashboard(data: Path, port: int | None, host: str, reset_pin: bool, restore:
         click.echo(f"The scores as they were are in {old}." if old else f"{data} had no scores before.")
     if reset_pin:
         with database.explained(data):
-            data.mkdir(parents=True, exist_ok=True)
             click.echo(keys.pin_notice(keys.new_pin(data)))
             click.echo(
                 f"If guests' guesses lock the PIN out, type this spare key: {keys.new_spare_key(data)}"
             )
     if not (restore or reset_pin):
-        serve(data, host, port or DEFAULT_PORT)
+        _serve(data, host, port or DEFAULT_PORT)
+
+
+def _serve(data: Path, host: str, port: int) -> None:
+    """As a table does, so that it comes back from damage. It ends at a fault that no restart cures."""
+    with closing(DashboardProcess(data, host, port, lambda line: click.echo(line, err=True))) as process:
+        process.has_failed.wait()
+    sys.exit(1)

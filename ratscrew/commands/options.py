@@ -1,10 +1,12 @@
 """The options that several commands share."""
 
+import os
 from pathlib import Path
 
 import click
 from platformdirs import user_data_path
 
+from engine.errors import RatscrewError
 from engine.messages import DEFAULT_PORT
 from engine.rules import PRESETS, parse_preset
 
@@ -35,3 +37,14 @@ rules_option = click.option(
     metavar="PRESET",
     help=f"The rules: {', '.join(PRESETS)}.",
 )
+
+
+def refuse_root(data: Path) -> None:
+    """In another user's folder, root would leave files that they cannot open."""
+    if os.geteuid() == 0:
+        folder = next(each for each in (data.resolve(), *data.resolve().parents) if each.exists())
+        if (owner := folder.stat().st_uid) != 0:
+            raise RatscrewError(
+                f"{folder} is not root's, and its owner could not use what root left there. "
+                f"Run this with no sudo, or with `sudo -u '#{owner}'`."
+            )

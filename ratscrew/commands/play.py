@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from engine.errors import RatscrewError
 from ratscrew.cabinet.ending import SHUT_DOWN_STATUS
-from ratscrew.commands.options import config_option, data_option, port_option, rules_option
+from ratscrew.commands.options import config_option, data_option, port_option, refuse_root, rules_option
 from ratscrew.commands.playing import Playing
 from ratscrew.config.reading import INPUTS, Config, load_config, parse_url, usual_path
 from ratscrew.files import read_record
@@ -64,6 +64,7 @@ def play(
     """Run the table."""
     if cabinet and headless:
         raise RatscrewError("A cabinet needs its screen. Drop --cabinet or --headless.")
+    refuse_root(data)
 
     def configured() -> Config:
         config = load_config(config_path)

@@ -10,7 +10,7 @@ from dashboard.signup.entries import Entry, told_apart, without_repeats
 from dashboard.store import database, nights, recovery
 from dashboard.tournament.night import MAX_PLAYERS
 from engine.errors import RatscrewError, shown
-from ratscrew.commands.options import data_option
+from ratscrew.commands.options import data_option, refuse_root
 from ratscrew.files import read_file
 
 MOST_NOTES = 100
@@ -43,6 +43,7 @@ def import_list(file: Path, dry_run: bool, column: str, data: Path) -> None:
         if len(names) > MAX_PLAYERS:
             click.echo(f"A night takes {MAX_PLAYERS} players, so this list would be refused.", err=True)
         return
+    refuse_root(data)
     with closing(recovery.prepare(data)) as db, database.explained(data), database.writing(db):
         nights.sign_up(db, names)
     click.echo(f"Signed up for tonight: {len(names)}.")

@@ -17,7 +17,7 @@ from dashboard.web.app import create_app
 from engine.bot_game import play_bots
 from engine.bots import LEVELS
 from engine.cards import SEATS, deal_out, seeded_deck
-from engine.messages import GAMES_ROUTE, LIVE_ROUTE, TOKEN_FILE, Live, Match, Orders
+from engine.messages import GAMES_ROUTE, LIVE_ROUTE, TOKEN_FILE, Batch, Live, Match, Orders, SentGame
 from engine.record import Header, Labels, Record, format_record
 
 
@@ -35,6 +35,11 @@ def play_match(match: Match, random: Random) -> Record:
     labels = Labels(game=f"rehearsal-{seed}", names=match.names, match=match.id)
     header = Header(deal_out(seeded_deck(seed), match.names, first), first, match.rules, labels)
     return play_bots(header, dict.fromkeys(match.names, LEVELS["medium"]), random)[1]
+
+
+def as_batch(*records: bytes) -> bytes:
+    """From a table that keeps no journals, and so has no cursor."""
+    return msgspec.msgpack.encode(Batch(tuple(map(SentGame, records))))
 
 
 def rehearse_night(data: Path, field: int, plan: Plan, tables: int, seed: int) -> Rehearsal:
@@ -59,7 +64,7 @@ def rehearse_night(data: Path, field: int, plan: Plan, tables: int, seed: int) -
             if not playing:
                 break
             now_s, record = playing.pop(min(playing, key=lambda table: playing[table][0]))
-            answer = client.post(GAMES_ROUTE, data=format_record(record), headers=headers)
+            answer = client.post(GAMES_ROUTE, data=as_batch(format_record(record)), headers=headers)
             assert answer.status_code == 200, answer.text
         night = nights.tonight(db)
         names = players.names(db, night.players)

@@ -15,7 +15,7 @@ from dashboard.store import database, keys, nights
 from dashboard.web.app import create_app
 from engine.messages import GAMES_ROUTE, LIVE_ROUTE, TOKEN_FILE, Live, Orders
 from engine.record import format_record
-from ratscrew.headless.rehearsal import play_match
+from ratscrew.headless.rehearsal import as_batch, play_match
 
 PLAN = {"format": "points", "rounds": 1, "finals": "on", "minutes": 4, "final_minutes": 8}
 
@@ -61,6 +61,10 @@ class Bar:
         self.bearer = {"Authorization": f"Bearer {(data / TOKEN_FILE).read_text().strip()}"}
         self.pin = keys.new_pin(data)
         assert self.sign_in(self.operator, self.pin).status_code == 303
+
+    @property
+    def upkeep(self):
+        return self.app.extensions["state"].upkeep
 
     def sign_in(self, client, pin):
         return client.post(
@@ -115,11 +119,13 @@ class Bar:
         )
 
     def send(self, record):
-        return self.guest.post(GAMES_ROUTE, data=record, headers=self.bearer)
+        """Returns why it cannot be scored, if it cannot."""
+        batch = as_batch(record.encode() if isinstance(record, str) else record)
+        return " ".join(self.guest.post(GAMES_ROUTE, data=batch, headers=self.bearer).json["faults"])
 
     def play(self, match=None):
         record = format_record(play_match(match or self.ask(), self.random))
-        assert self.send(record).status_code == 200
+        assert not self.send(record)
         return record
 
     @property

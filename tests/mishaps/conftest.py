@@ -32,29 +32,29 @@ class Venue(Bar):
     def __init__(self, data):
         super().__init__(data)
         self.impostor = None  # what answers in the dashboard's place
-        self.tend()
 
-    @property
-    def keeper(self):
-        return self.app.extensions["state"].keeper
-
-    def tend(self, after_s=0):
-        self.now_s += after_s
-        self.keeper.tend()
+    def tend(self):
+        """As the dashboard's process and its parent do between them."""
+        self.upkeep.tend()
+        if self.upkeep.must_restart:
+            self.restart()
 
     def cut_power(self):
-        """Leave the files as they are now, with the log not yet folded into the database."""
-        files = {path: path.read_bytes() for path in self.data.glob(f"{database.FILE}*")}
-        self.keeper.pool.close()
+        """Leave the files as they are now, with the logs not yet folded into the databases."""
+        files = {path: path.read_bytes() for path in self.data.glob("scores*")}
+        self.upkeep.close()
         for path, content in files.items():
             path.write_bytes(content)
 
     def restart(self):
-        self.keeper.pool.close()
+        self.upkeep.close()
         self.app = create_app(self.data, clock=lambda: self.now_s)
         self.guest, self.operator = self.app.test_client(), self.app.test_client()
-        self.tend()
         self.sign_in(self.operator, self.pin)
+
+    def back_up(self, path):
+        path.write_bytes(self.operator.get("/operator/backup").data)
+        return path
 
     def restore(self, file):
         """With the command, while the dashboard runs."""
@@ -62,7 +62,8 @@ class Venue(Bar):
             done = pool.submit(
                 CliRunner().invoke, main, ["dashboard", "--data", self.data, "--restore", file]
             )
-            eventually(lambda: self.keeper.pool.make_way() or done.done())
+            eventually(lambda: self.tend() or done.done())
+        self.tend()
         return done.result()
 
     def post(self, dashboard, route, body):
@@ -84,20 +85,21 @@ class Venue(Bar):
 class Cabinet:
     """A table's journal and uplink. Whole games are written straight into the journal."""
 
-    def __init__(self, venue, data, name="Table 2", url=URL, token=""):
-        self.venue, self.data, self._name, self.url, self._token = venue, data, name, url, token
+    def __init__(self, venue, data, name="Table 2", is_own=False):
+        self.venue, self.data, self._name, self.is_own = venue, data, name, is_own
         self.journal = None
         self.restart()
 
     def restart(self):
         if self.journal:
             self.journal.close()
-        dashboard = OtherDashboard(self.url, self._token or read_secret(self.venue.data / TOKEN_FILE))
-        self.journal = DiskJournal(self.data, dashboard.label)
+        dashboard = OtherDashboard(URL, read_secret(self.venue.data / TOKEN_FILE), self.is_own)
+        self.journal = DiskJournal(self.data)
         identity = uplink.identity(self.data)
         self.uplink = uplink.Uplink(
             dashboard, self._name, identity, self.journal.outbox, lambda: self.venue.now_s
         )
+        self.uplink._post = lambda route, body: self.venue.post(dashboard, route, body)
         self.uplink.show(Scene("attract", SEATS), "", "", "")
 
     def play(self, *games):
@@ -116,12 +118,8 @@ class Cabinet:
         self.wait_for_the_disk()
 
     def wait_for_the_disk(self):
-        eventually(
-            lambda: (
-                not self.journal._drafts
-                and (self.journal._recent[-1].offered or not self.journal._recent[-1].scored)
-            )
-        )
+        drafts = list(self.journal._drafts)
+        eventually(lambda: all(draft.offered for draft in [*drafts, self.journal._recent[-1]]))
 
     def exchange(self, after_s=1):
         """Twice, so that the dashboard also hears how the first went."""
@@ -135,23 +133,21 @@ class Cabinet:
         return path
 
     @property
-    def owed(self):
-        return sorted(path.stem.partition("-")[2] for path in (self.data / "pending").iterdir())
+    def waiting(self):
+        return self.journal.outbox.count_after(self.uplink.orders.cursor if self.uplink.orders else "")
 
 
 @pytest.fixture
-def venue(tmp_path, monkeypatch):
-    venue = Venue(tmp_path / "data")
-    monkeypatch.setattr(uplink, "post", venue.post)
-    return venue
+def venue(tmp_path):
+    return Venue(tmp_path / "data")
 
 
 @pytest.fixture
 def join(venue, tmp_path):
     cabinets = []
 
-    def join(folder, **options):
-        cabinets.append(Cabinet(venue, tmp_path / folder, **options))
+    def join(folder, at=venue, **options):
+        cabinets.append(Cabinet(at, tmp_path / folder, **options))
         return cabinets[-1]
 
     yield join

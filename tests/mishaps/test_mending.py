@@ -1,323 +1,340 @@
-"""Backups, and scores that come back by themselves."""
+"""Two files of scores that mend each other, backups, and a full disk."""
 
+import errno
+import os
 import shutil
+import sqlite3
 from contextlib import closing
+from itertools import count
+from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
+from dashboard import disk
 from dashboard.disk import read_secret
-from dashboard.store import backup, database, keeper, keys, recovery, soundness
-from engine.cards import SEATS
+from dashboard.store import backup, database, games, keys, recovery, soundness
+from dashboard.store.database import COPY, FILE, FILES
+from engine.errors import RatscrewError
 from engine.messages import TOKEN_FILE
-from engine.record import Mark
-from hardware.scene import Scene
-from ratscrew.cabinet import courier
-from ratscrew.headless.rehearsal import play_match
+from ratscrew.cli import main
 from tests.released.conftest import EXPECTED, STORED
 
 EIGHT = ["Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gil", "Hal"]
 PAGE = 4096
 
 
-def kinds(venue):
-    return [path.stem.partition("-")[2] for path in backup.kept(venue.data)]
+def patch(path, offset, text):
+    with path.open("r+b") as file:
+        file.seek(offset)
+        file.write(text)
 
 
-def ratings(venue):
-    return {row["name"]: (row["rating"], row["games"], row["wins"]) for row in venue.scores["players"]}
-
-
-def zero_the_records(data):
-    with closing(database.connect(data)) as db:
+def zero_the_records(path):
+    with closing(database.open_file(path)) as db:
         [page] = db.execute("SELECT rootpage FROM sqlite_schema WHERE name = 'records'").fetchone()
-    with (data / database.FILE).open("r+b") as file:
-        file.seek((page - 1) * PAGE)
-        file.write(bytes(PAGE))
+    patch(path, (page - 1) * PAGE, bytes(PAGE))
+
+
+def close_a_night(venue):
+    venue.start(EIGHT)
+    venue.do("close")
+    venue.tend()
+
+
+def is_whole(venue):
+    """With the games and the sign-up of `used`, in both files."""
+    assert (venue.stored, len(venue.night.players)) == (list("abcd"), 1)
+    venue.upkeep.close()
+    return not soundness.faults(venue.data / FILE, venue.data / COPY)
 
 
 @pytest.fixture
 def used(venue, table):
-    """Two games are in the latest backup, and two more only in the scores."""
-    for games in ("ab", "cd"):
-        venue.tend(after_s=keeper.LEAST_GAP_S)
-        table.play(*games)
-        table.exchange()
-    return venue.data / database.FILE
-
-
-@pytest.mark.parametrize(
-    ("harm", "cause"),
-    [
-        (lambda path: path.write_bytes(b""), "was empty"),
-        (lambda path: path.unlink(), "was missing"),
-        (lambda path: path.write_bytes(path.read_bytes()[: 3 * PAGE]), "was damaged"),
-        (lambda path: zero_the_records(path.parent), "was damaged"),
-    ],
-)
-def test_harmed_scores_are_set_aside_and_come_back_whole(venue, table, used, harm, cause):
-    before = venue.scores
-    venue.keeper.pool.close()
-    harm(used)
-    left = used.read_bytes() if used.exists() else None
-    venue.restart()
-    assert venue.stored == ["a", "b"]
-    assert f"The file of scores {cause}. The backup of" in venue.health
-    assert "Still missing: 2 games" in venue.health
+    """Two games are in a backup, and two more and a sign-up only in the scores."""
+    table.play("a", "b")
     table.exchange()
-    assert (venue.stored, venue.scores) == (list("abcd"), before)
-    assert "Came back: 2 games" in venue.health and "Still missing" not in venue.health
-    assert [path.read_bytes() for path in venue.data.glob("damaged-1.db")] == [left] * (left is not None)
-    venue.do("seen", mishap=1)
+    close_a_night(venue)
+    table.play("c", "d")
+    table.exchange()
+    venue.do("sign-up", name="Ida")
+    return venue.data
+
+
+@pytest.fixture
+def full_disk(monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    def fill():
+        monkeypatch.setattr(disk, "SPARE_BYTES", 10**18)
+        monkeypatch.setattr(keys, "write_whole", refuse)
+        return monkeypatch.undo
+
+    return fill
+
+
+HARMS = [
+    (lambda path: path.write_bytes(b""), "was empty"),
+    (lambda path: path.unlink(), "was missing"),
+    (lambda path: path.write_bytes(path.read_bytes()[: 3 * PAGE]), "was damaged"),
+    (zero_the_records, "was damaged"),
+    (lambda path: patch(path, 18, b"\3"), "was damaged"),
+    (lambda path: patch(path, 62, b"\1"), "was damaged"),
+    (lambda path: patch(path, 63, b"\0"), "was damaged"),
+    (lambda path: patch(path, 63, b"\3"), "was damaged"),
+]
+
+
+@pytest.mark.parametrize("name", FILES)
+@pytest.mark.parametrize(("harm", "cause"), HARMS)
+def test_a_harmed_file_is_set_aside_and_made_again_from_the_other(venue, used, name, harm, cause):
+    venue.upkeep.close()
+    harm(used / name)
+    left = [(used / name).read_bytes()] if (used / name).exists() else []
+    venue.restart()
+    assert f"{name} {cause}" in venue.health and "Nothing was lost" in venue.health
+    assert [path.read_bytes() for path in used.glob("damaged-*.db") if path.name in venue.health] == left
+    venue.do("seen", first=1, last=1)
+    assert "All is well" in venue.health and is_whole(venue)
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_file_whose_log_was_cut_is_found_to_be_behind(venue, used, name):
+    venue.cut_power()
+    os.truncate(log := used / f"{name}-wal", log.stat().st_size - 100)
+    venue.restart()
+    assert f"{name} lacked the latest changes" in venue.health and is_whole(venue)
+
+
+def test_a_changed_value_is_noticed_and_the_operator_is_not_told_that_nothing_was_lost(venue, used):
+    venue.upkeep.close()
+    with closing(sqlite3.connect(used / COPY)) as db, db:
+        db.execute("UPDATE seats SET place = 3")
+    venue.restart()
+    assert "cannot be told" in venue.health and "Nothing was lost" not in venue.health and is_whole(venue)
+
+
+def test_a_usual_start_says_nothing_and_keeps_what_the_user_put_in_the_folder(venue, used):
+    (used / "scores.db.bak").write_text("mine")
+    venue.cut_power()
+    venue.restart()
     assert "All is well" in venue.health
+    (used / FILE).unlink()
+    venue.tend()
+    assert (used / "scores.db.bak").read_text() == "mine"
 
 
-def test_the_log_of_an_emptied_database_is_kept(venue, used):
+@pytest.mark.parametrize("name", [file + suffix for file in FILES for suffix in ("", "-wal", "-shm")])
+def test_a_file_that_is_removed_under_a_running_dashboard_loses_nothing(venue, used, name):
+    (used / name).unlink()
+    assert venue.do("rename", player=1, name="Annie").status_code == 303
+    venue.upkeep.tend()
+    assert venue.upkeep.must_restart
     venue.cut_power()
-    log = used.with_name("scores.db-wal").read_bytes()
-    used.write_bytes(b"")
     venue.restart()
-    assert (venue.data / "damaged-1.db-wal").read_bytes() == log != b""
+    assert "Annie" in venue.words("/nights/1") and is_whole(venue)
 
 
-def test_a_cut_log_is_noticed_and_what_is_left_of_it_beats_an_older_backup(venue, table, used):
-    venue.do("sign-up", name="Ann")
-    log = used.with_name("scores.db-wal")
-    size = log.stat().st_size
+@pytest.mark.parametrize("name", FILES)
+@pytest.mark.parametrize("harm", [zero_the_records, lambda path: patch(path, 18, b"\3")])
+def test_damage_that_a_running_dashboard_meets_is_mended_by_its_next_start(venue, table, used, name, harm):
+    venue.upkeep.close()
+    harm(used / name)
     table.play("e")
     table.exchange()
-    venue.cut_power()
-    log.write_bytes(log.read_bytes()[: size + 100])
+    assert table.uplink.fault and venue.upkeep.must_restart
     venue.restart()
-    table.exchange()
-    assert "had lost its latest changes" in venue.health
-    assert (venue.stored, len(venue.night.players)) == (list("abcde"), 1)
-
-
-def test_damage_that_a_running_dashboard_meets_is_mended(venue, table, used):
-    venue.keeper.pool.close()
-    zero_the_records(venue.data)
-    table.play("e")
-    table.exchange()
-    assert "are being mended" in table.uplink.fault
-    venue.tend(after_s=keeper.RETRY_S + 1)
     table.exchange()
     assert (venue.stored, table.uplink.fault) == (list("abcde"), None)
 
 
-def test_scores_that_are_removed_under_a_running_dashboard_come_back(venue, table, used):
-    used.unlink()
-    venue.tend()
-    table.exchange()
-    assert venue.stored == list("abcd")
+def test_nothing_is_written_after_a_change_that_reached_only_one_file(venue, used, monkeypatch):
+    def commit(db):
+        if db.copy:
+            raise OSError(errno.EIO, "lost")
+        sqlite3.Connection.commit(db)
 
-
-@pytest.mark.parametrize("spoilt", [1, 2])
-def test_a_damaged_backup_is_passed_over(venue, table, used, spoilt, monkeypatch):
-    monkeypatch.setattr(courier, "BATCH", 3)
-    venue.keeper.pool.close()
-    for path in [used, *backup.kept(venue.data)[:spoilt]]:
-        path.write_bytes(path.read_bytes()[:PAGE])
+    with monkeypatch.context() as failing:
+        failing.setattr(database.Database, "commit", commit)
+        assert venue.do("rename", player=1, name="Annie").status_code == 503
+    assert "Annie" not in venue.words("/nights/1")
+    assert (venue.do("rename", player=2, name="Bob").status_code, venue.upkeep.must_restart) == (503, True)
     venue.restart()
-    table.exchange()
-    assert (venue.stored, "There was no good backup" in venue.health) == (list("abcd"), spoilt == 2)
+    assert is_whole(venue)
 
 
-def test_a_name_that_was_given_after_the_backup_comes_back(venue, table):
-    table.play("a")
+@pytest.mark.parametrize("harm", [harm for harm, _ in HARMS])
+def test_with_both_files_lost_the_latest_sound_backup_and_the_tables_do_what_they_can(
+    venue, table, used, harm
+):
+    close_a_night(venue)
+    venue.upkeep.close()
+    harm(backup.kept(used)[0])
+    for name in FILES:
+        (used / name).write_bytes(b"")
+    venue.restart()
+    assert "The backup of" in venue.health and "since then is lost" in venue.health
     table.exchange()
-    venue.tend(after_s=keeper.LEAST_GAP_S)
-    table.journal.amend(table.journal.text, Mark(300_002, named=1, name="ANN"))
-    table.wait_for_the_disk()
-    table.restart()
-    table.exchange()
-    (venue.data / database.FILE).unlink()
-    venue.tend()
-    assert "ANN" not in venue.words("/games")
-    table.exchange()
-    assert "ANN" in venue.words("/games")
+    assert (venue.stored, venue.night.players) == (list("abcd"), ())
 
 
-def test_games_that_come_back_do_not_make_an_evening(venue, table, used):
+def test_with_no_backup_either_the_tables_send_everything(venue, table, used):
+    shutil.rmtree(used / backup.FOLDER)
+    for name in FILES:
+        (used / name).unlink()
     venue.now_s += 86_400
-    used.unlink()
     venue.tend()
     table.exchange()
-    assert len(venue.stored) == 4 and "No game has finished tonight" in venue.words("/")
+    assert (venue.stored, "There was no good backup" in venue.health) == (list("abcd"), True)
+    assert "No game has finished tonight" in venue.words("/")
 
 
-def lose_the_scores(venue):
-    (venue.data / database.FILE).unlink()
-    venue.tend()
+def test_the_scores_of_a_newer_release_are_left_alone(venue, used):
+    venue.upkeep.close()
+    for name in FILES:
+        patch(used / name, 63, b"\x63")
+    with pytest.raises(RatscrewError, match="newer release"):
+        recovery.prepare(used)
+    assert not list(used.glob("damaged*"))
 
 
-def test_the_matches_of_a_night_that_was_lost_whole_are_still_rated(venue, table):
-    venue.start(EIGHT, rounds=2)
-    for _ in range(3):
-        table.play_match()
-    rated = ratings(venue)
-    lose_the_scores(venue)
-    table.exchange()
-    assert (ratings(venue), venue.night.groups) == (rated, ())
+@pytest.mark.parametrize("job", ["repair", "restore"])
+def test_a_power_cut_at_any_step_of_a_start_loses_nothing(venue, used, tmp_path, monkeypatch, job):
+    class Cut(BaseException):
+        pass
 
+    def counting(step):
+        def counted(*args, **options):
+            if next(steps) >= cut_at:
+                raise Cut
+            return step(*args, **options)
 
-def test_a_night_of_two_tables_comes_back_to_its_champion_in_spite_of_a_new_name(venue, join):
-    tables = join("first"), join("second")
-    venue.start(EIGHT, rounds=3)
-    venue.tend()
-    venue.do("rename", player=1, name="Annie")
-    while not venue.night.champion:
-        matches = [(table, table.exchange().match) for table in tables]
-        for table, match in matches:
-            if match:
-                table.write(play_match(match, venue.random))
-                table.exchange()
-    before = venue.night
-    lose_the_scores(venue)
-    for table in tables:
-        table.exchange()
-    assert [group.finish for group in venue.night.groups] == [group.finish for group in before.groups]
-    assert (venue.night.champion, sorted(ratings(venue))) == (before.champion, EIGHT)
+        return counted
 
-
-@pytest.mark.parametrize("is_backed_up", [True, False])
-def test_a_match_in_play_goes_on_through_a_repair_and_counts(venue, table, is_backed_up):
-    venue.start(EIGHT, rounds=2)
-    if is_backed_up:
-        venue.tend()
-    table.play_match()
-    table.play_match()
-    match = table.exchange().match
-    table.uplink.show(Scene("game", SEATS), match.id, "", "")
-    lose_the_scores(venue)
-    assert [table.exchange().match.id for _ in range(2)] == [match.id] * 2
-    assert [group.call for group in venue.night.groups if group.started] == [match.id] * is_backed_up
-    table.write(play_match(match, venue.random))
-    table.exchange()
-    assert sum(games for _, games, _ in ratings(venue).values()) == 12
-
-
-def test_games_come_back_to_a_dashboard_that_has_a_new_address(venue, table, used):
-    table.url = "http://127.0.0.1:2"
-    table.restart()
-    lose_the_scores(venue)
-    table.exchange()
-    assert venue.stored == list("abcd")
-
-
-def test_a_log_that_is_removed_under_a_running_dashboard_loses_nothing(venue, used):
-    used.with_name("scores.db-wal").unlink()
-    venue.do("sign-up", name="Ann")
-    venue.tend()
+    mine = venue.back_up(tmp_path / "mine.db")
+    if job == "restore":
+        venue.do("sign-up", name="A mistake")
+        shutil.copy(mine, used / recovery.RESTORING)
     venue.cut_power()
-    venue.restart()
-    assert (venue.stored, len(venue.night.players)) == (list("abcd"), 1)
+    if job == "repair":
+        (used / FILE).write_bytes(b"")
+    for cut_at in count():
+        data, steps = shutil.copytree(used, tmp_path / f"cut-{cut_at}"), count()
+        with monkeypatch.context() as cutting:
+            for name in ("rename", "replace", "unlink"):
+                cutting.setattr(Path, name, counting(getattr(Path, name)))
+            try:
+                recovery.prepare(data).close()
+                break
+            except Cut:
+                pass
+        with closing(recovery.prepare(data)) as db:
+            assert [games.count(each) for each in (db, db.copy)] == [4, 4]
+            assert db.execute("SELECT count(*) FROM players").fetchone()[0] == len(EIGHT) + 1
+    assert cut_at > 5
 
 
-def test_connections_that_cannot_write_are_not_kept(venue, table):
-    table.exchange()
-    for db in venue.keeper.pool._idle:
-        db.execute("PRAGMA query_only = ON")
+def test_a_restore_under_a_running_dashboard_loses_no_game(venue, table, tmp_path):
     table.play("a")
     table.exchange()
-    assert "readonly" in table.uplink.fault
-    venue.tend()
-    table.exchange()
-    assert venue.stored == ["a"]
-
-
-def test_a_second_repair_does_not_bring_the_first_back_unread(venue, table, used):
-    for _ in range(2):
-        lose_the_scores(venue)
-        table.exchange()
-    assert (venue.health.count("Came back: 2 games"), "Still missing" in venue.health) == (1, False)
-
-
-@pytest.mark.parametrize("is_damaged", [False, True])
-def test_a_restore_under_a_running_dashboard_loses_no_game(venue, table, tmp_path, is_damaged):
-    table.play("a")
-    table.exchange()
-    (tmp_path / "mine.db").write_bytes(venue.operator.get("/operator/backup").data)
+    mine = venue.back_up(tmp_path / "mine.db")
     table.play("b", "c")
     table.exchange()
-    if is_damaged:
-        venue.keeper.pool.close()
-        zero_the_records(venue.data)
-    assert "before-restore-1.db" in venue.restore(tmp_path / "mine.db").output
+    assert "before-restore-1.db" in venue.restore(mine).output
     table.play("d")
+    table.uplink._report = lambda: None  # it has yet to hear of the new cursor
     table.uplink.exchange()
+    del table.uplink._report
     table.exchange()
     assert (venue.stored, "restored from mine.db" in venue.health) == (list("abcd"), True)
     with closing(database.open_file(venue.data / "before-restore-1.db")) as old:
-        assert database.progress(old).games == 3
+        assert games.count(old) == 3
 
 
-def test_a_file_that_is_no_backup_is_refused(venue, used, tmp_path):
-    (tmp_path / "rubbish").write_text("rubbish" * 100)
-    assert (venue.restore(tmp_path / "rubbish").exit_code, len(venue.stored)) == (1, 4)
+@pytest.mark.parametrize("harm", [harm for harm, _ in HARMS] + [lambda path: path.write_text("rubbish" * 99)])
+def test_a_file_that_is_no_sound_backup_is_refused(venue, used, tmp_path, harm):
+    harm(mine := venue.back_up(tmp_path / "mine.db"))
+    result = venue.restore(mine)
+    assert (result.exit_code, "downloaded backup" in result.output, is_whole(venue)) == (1, True, True)
 
 
-@pytest.mark.parametrize("renames", range(3))
-def test_a_power_cut_in_the_middle_of_a_repair_loses_nothing(venue, table, used, renames):
-    venue.cut_power()
-    with recovery.turn(venue.data):
-        recovery.mend(venue.data, soundness.Damaged("was damaged"))
-    for suffix in ("-wal", "")[:renames]:
-        used.with_name(f"scores.db{suffix}").rename(venue.data / f"damaged-1.db{suffix}")
-    venue.restart()
-    assert venue.stored == list("abcd")
-    assert [path.name for path in sorted(venue.data.glob("damaged-*"))] == [
-        "damaged-1.db",
-        "damaged-1.db-wal",
-    ]
+def test_a_list_that_is_imported_beside_a_running_dashboard_is_in_both_files(venue, tmp_path):
+    (tmp_path / "list.txt").write_text("Ann\nBo\n")
+    assert CliRunner().invoke(main, f"players import {tmp_path}/list.txt --data {venue.data}").exit_code == 0
+    (venue.data / FILE).unlink()
+    venue.tend()
+    assert len(venue.night.players) == 2
 
 
-def test_backups_follow_changes_and_closed_nights_and_are_few(venue, table):
-    venue.tend(after_s=10_000)
-    assert kinds(venue) == ["routine"]
-    for _ in range(3):
-        venue.start(EIGHT)
-        venue.do("close")
-        venue.tend()
-    assert kinds(venue) == ["night", "night", "routine"]
-    for game in "abc":
-        table.play(game)
-        table.exchange()
-        venue.tend()
-        assert (
-            not venue.keeper.fault
-            and database.open_file(backup.kept(venue.data)[0])
-            .execute("SELECT count(*) FROM games WHERE uid = ?", [game])
-            .fetchone()[0]
-            == 0
-        )
-        venue.tend(after_s=keeper.LEAST_GAP_S)
-    assert kinds(venue) == ["routine", "routine", "night", "night"]
+def test_a_backup_is_taken_when_a_night_closes_and_only_a_few_are_kept(venue, table):
+    table.play("a")
+    table.exchange()
+    venue.tend()
+    assert backup.kept(venue.data) == []
+    for _ in range(backup.MOST + 1):
+        close_a_night(venue)
+    assert [path.name for path in backup.kept(venue.data)] == [f"00000{n}-night.db" for n in (5, 4, 3, 2)]
 
 
-def test_backups_are_bounded_in_size(venue, monkeypatch):
-    monkeypatch.setattr(backup, "MOST_BYTES", 1)
-    for _ in range(2):
-        venue.start(EIGHT)
-        venue.do("close")
-        venue.tend()
-    assert kinds(venue) == ["night", "night"]
-
-
-def test_a_backup_that_would_fill_the_disk_is_a_fault_until_there_is_room(venue, monkeypatch):
-    venue.start(EIGHT)
-    with monkeypatch.context() as patch:
-        patch.setattr(backup, "SPARE_BYTES", 10**18)
-        venue.tend(after_s=keeper.LEAST_GAP_S)
-        assert ("No space left" in venue.health, kinds(venue)) == (True, ["routine"])
-    venue.tend(after_s=keeper.RETRY_S + 1)
-    assert ("No space left" in venue.health, kinds(venue)) == (False, ["routine", "routine"])
-
-
-def test_an_older_database_is_backed_up_before_it_is_migrated(tmp_path):
-    recovery.prepare(data := shutil.copytree(STORED / "data", tmp_path / "old")).close()
+def test_an_older_database_is_backed_up_before_it_is_migrated_and_its_first_copy_is_no_repair(tmp_path):
+    with closing(recovery.prepare(data := shutil.copytree(STORED / "data", tmp_path / "old"))) as db:
+        assert games.count(db.copy) == EXPECTED["scores"]["games"]
+        assert not db.execute("SELECT * FROM incidents").fetchall()
     [path] = backup.kept(data)
     with soundness.opened(path) as db:
-        assert (soundness.version(db), soundness.verify(db).games) == (1, EXPECTED["scores"]["games"])
+        assert (soundness.version(db), games.count(db)) == (1, EXPECTED["scores"]["games"])
+
+
+@pytest.mark.parametrize("lost", [None, *FILES])
+def test_on_a_full_disk_it_starts_shows_its_pages_and_stores_again_once_there_is_room(
+    venue, table, used, full_disk, lost
+):
+    venue.cut_power()
+    if lost:
+        (used / lost).unlink()
+    make_room = full_disk()
+    venue.restart()
+    table.play("e")
+    table.exchange()
+    venue.tend()
+    assert "Ida" in venue.words("/") and "Nothing new is stored" in venue.health
+    assert "No space left" in table.uplink.fault
+    make_room()
+    venue.tend()
+    table.exchange()
+    assert (venue.stored, table.uplink.fault) == (list("abcde"), None)
+
+
+def test_on_a_full_disk_signing_out_signs_out_and_signing_in_works(venue, full_disk):
+    cookie = venue.operator.get_cookie("ratscrew").value
+    make_room = full_disk()
+    assert venue.do("sign-out").status_code == 303
+    venue.guest.set_cookie("ratscrew", cookie)
+    assert venue.guest.get("/operator/health").status_code == 302
+    venue.sign_in(venue.guest, venue.pin)
+    assert venue.guest.get("/operator/health").status_code == 200
+    make_room()
+    keys.new_pin(venue.data)
+    assert venue.guest.get("/operator/health").status_code == 302
+
+
+@pytest.mark.parametrize("command", ["dashboard", "dashboard --reset-pin", "play", "players import list.txt"])
+def test_root_is_refused_in_another_users_folder(tmp_path, monkeypatch, command):
+    (theirs := tmp_path / "theirs").mkdir()
+    if os.geteuid() == 0:
+        os.chown(theirs, 1234, 1234)
+    monkeypatch.setattr(os, "geteuid", lambda: 0)
+    monkeypatch.chdir(tmp_path)
+    Path("list.txt").write_text("Ann")
+    result = CliRunner().invoke(main, f"{command} --data theirs/data")
+    assert (result.exit_code, "no sudo" in result.output, list(theirs.iterdir())) == (1, True, [])
+
+
+def test_a_new_pin_is_refused_for_a_mistyped_folder(tmp_path):
+    result = CliRunner().invoke(main, f"dashboard --reset-pin --data {tmp_path}/typo")
+    assert (result.exit_code, "no dashboard has kept scores here" in result.output) == (1, True)
+    assert not (tmp_path / "typo").exists()
 
 
 @pytest.mark.parametrize("name", [TOKEN_FILE, keys.COOKIE_KEY_FILE, keys.PIN_FILE])
@@ -328,7 +345,7 @@ def test_a_damaged_secret_is_made_anew_and_the_operator_is_told(venue, name, spo
     path.write_bytes(spoil(old))
     venue.tend()
     assert len(path.read_bytes()) == len(old) and path.read_bytes() != old
-    assert venue.keeper.token == read_secret(venue.data / TOKEN_FILE)
+    assert venue.upkeep.token == read_secret(venue.data / TOKEN_FILE)
     if name == keys.PIN_FILE:
         venue.sign_in(venue.operator, capsys.readouterr().err.split("PIN is ")[1][: keys.PIN_DIGITS])
     assert "was damaged" in venue.health

@@ -1,5 +1,6 @@
 """Real processes that hang, and real sockets that stall."""
 
+import resource
 import signal
 import socket
 import subprocess
@@ -18,9 +19,10 @@ from dashboard.store import database, games, ratings, recovery
 from dashboard.web.server import THREADS
 from engine.messages import TOKEN_FILE
 from ratscrew.cabinet import dashboard_process
-from tests.dashboard.conftest import Bar
+from tests.dashboard.conftest import Bar, typed_game
 from tests.mishaps.real import finish_a_game, table_on
-from tests.ratscrew.running import PATIENCE_S, eventually, games_counted, run
+from tests.ratscrew.running import PATIENCE_S, eventually, games_counted, run, write_deal
+from tests.released.conftest import dashboard
 
 pytestmark = pytest.mark.slow
 
@@ -140,10 +142,10 @@ import itertools, time
 days = itertools.count(20_000_000, -1)
 time.time = lambda: 86_400.0 * next(days) / 1000
 from dashboard.web import server
-server.IDLE_S, server.MAX_CONNECTIONS = 2, 40
+server.IDLE_S = 2
 """
     with serving(tmp_path, prelude) as port, ExitStack() as stack:
-        idle = [socket.create_connection(("127.0.0.1", port), timeout=PATIENCE_S) for _ in range(50)]
+        idle = [socket.create_connection(("127.0.0.1", port), timeout=PATIENCE_S) for _ in range(5)]
         for each in idle:
             stack.enter_context(each)
         assert (idle[0].recv(1), games_counted(port)) == (b"", 0)
@@ -156,3 +158,28 @@ def test_a_merge_rates_the_season_once_however_many_nights_it_has(tmp_path, monk
     monkeypatch.setattr(ratings, "_rate", lambda db, game, places: rated.update([game]))
     assert bar.do("merge", player=1, into=100).status_code == 303
     assert (set(rated.values()), len(rated) > 100) == ({1}, True)
+
+
+@pytest.mark.parametrize("name", database.FILES)
+def test_a_dashboard_on_its_own_comes_back_from_damage(tmp_path, name):
+    (bar := Bar(tmp_path)).send(typed_game())
+    bar.upkeep.close()
+    with dashboard(tmp_path) as port:
+        (tmp_path / name).write_bytes(b"")
+        eventually(lambda: list(tmp_path.glob("damaged-*")) and games_counted(port) == 1)
+
+
+def test_a_table_that_stops_with_a_game_unsaved_says_so_and_fails(tmp_path):
+    def fill_the_disk():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+
+    flags = [
+        "--no-dashboard",
+        "--data",
+        tmp_path / "data",
+        "--deal",
+        write_deal(tmp_path, {1: "2H", 2: "3H"}),
+    ]
+    result = run("play", "--input", "stdin", "--headless", *flags, input="flip 1\n", preexec_fn=fill_the_disk)
+    assert (result.returncode, "lost 1 finished game" in result.stderr) == (1, True)

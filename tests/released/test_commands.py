@@ -162,7 +162,7 @@ def test_players_import_reads_a_column(column):
     ]
 
 
-def test_a_new_pin_has_eight_digits():
+def test_a_new_pin_has_eight_digits(stored):
     assert re.search(r"\b\d{8}\b", invoke("dashboard", "--reset-pin", "--data", "data"))
 
 

@@ -186,7 +186,7 @@ def test_the_waiting_games_are_stored_once_and_the_match_counts_for_its_night(tm
     with table_on(data) as (_, port):
         eventually(lambda: scores(port)["games"] >= SENT["scores"]["games"])
         check_night(port, SENT["night"])
-    # The old markers again, as if the power had gone before the receipts came.
+    # The old markers again, as if the power had gone before they were removed.
     shutil.copytree(STORED / "data/pending", data / "pending", dirs_exist_ok=True)
     with table_on(data) as (table, port):
         eventually(lambda: answer_to(port, "/api/live")["tables"])

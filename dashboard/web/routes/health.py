@@ -1,9 +1,9 @@
 """The operator's page that says whether all is well."""
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, redirect, render_template, url_for
 from werkzeug import Response
 
-from dashboard.store import journals, mishaps
+from dashboard.store import incidents, tables
 from dashboard.store.database import writing
 from dashboard.web.acting import number_in
 from dashboard.web.health import health
@@ -20,14 +20,14 @@ def page() -> str:
 @routes.post("/seen")
 def seen() -> Response:
     with writing(app_state().db):
-        mishaps.mark_seen(app_state().db, number_in("mishap"))
+        incidents.mark_seen(app_state().db, number_in("first"), number_in("last"))
     return redirect(url_for(".page"), 303)
 
 
-@routes.post("/give-up")
-def give_up() -> Response:
-    game = request.form.get("game", "")
-    if any(stuck.game == game for _, stuck in health().stuck):
-        with writing(app_state().db):
-            journals.give_up(app_state().db, game)
+@routes.post("/send-again")
+def send_again() -> Response:
+    """A game that still cannot be read is noted afresh."""
+    with writing(app_state().db):
+        incidents.forget_unread_games(app_state().db)
+        tables.ask_for_everything(app_state().db)
     return redirect(url_for(".page"), 303)

@@ -12,7 +12,6 @@ from engine.errors import RatscrewError
 from engine.messages import Live
 from engine.wording import player_name
 
-MAX_BYTES = 4096
 _RESERVED = {players.REMOVED, *map(player_name, SEATS), *(player_name(0, bot=level) for level in LEVELS)}
 
 routes = Blueprint("offering", __name__, url_prefix="/offers")
@@ -21,7 +20,6 @@ routes = Blueprint("offering", __name__, url_prefix="/offers")
 @routes.post("")
 def offer() -> Response:
     """The field `seat` or, to sign the last game too, `played` holds a seat's number and its table's name."""
-    request.max_content_length = MAX_BYTES
     state = app_state()
     if not naming.read(state.db).phones:
         abort(403, "Names by phone are turned off here.")

@@ -108,7 +108,7 @@ def _edited() -> list[Entry]:
     """The entries with the names as they are now typed, and with any one taken out or put back."""
     try:
         before = msgspec.json.decode(request.form.get("entries", ""), type=list[Entry])
-    except msgspec.DecodeError:
+    except (msgspec.DecodeError, RecursionError):
         raise RatscrewError("the preview is damaged. Go back to the desk, and preview again.") from None
     typed = map(tidy, request.form.getlist("name"))
     entries = []

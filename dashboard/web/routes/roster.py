@@ -23,7 +23,7 @@ def page() -> str:
         everyone=players.everyone(state.db),
         season=ratings.season(state.db)[0],
         url=(state.guest_url or request.host_url).rstrip("/"),
-        token=state.keeper.token,
+        token=state.upkeep.token,
         stamp=stamp(nights.current(state.db)),
     )
 

@@ -1,36 +1,24 @@
 """The routes that tables use. See engine/messages.py."""
 
 import sqlite3
+from collections.abc import Callable
 from typing import TypeVar
 
 import msgspec
 from flask import Blueprint, Response, abort, request
+from msgspec.structs import replace
 
-from dashboard.judging import Played, judge
-from dashboard.store import (
-    database,
-    evenings,
-    games,
-    journals,
-    lost_calls,
-    mishaps,
-    naming,
-    nights,
-    players,
-    table_names,
-)
+from dashboard.store import database, intake, naming, nights, players, tables
 from dashboard.store.database import writing
-from dashboard.store.table_names import Claim
+from dashboard.store.tables import Claim
 from dashboard.tournament import calls
 from dashboard.tournament.night import Night
 from dashboard.web.state import app_state
 from engine import messages
 from engine.errors import RatscrewError
-from engine.messages import PROTOCOL, Live, Match, Orders, Receipt, Stock
-from engine.record import Record, parse_record
+from engine.messages import PROTOCOL, Batch, Live, Match, Orders, Stored
 from engine.rules import CLASSIC
 
-MAX_MESSAGE_BYTES = 65_536
 PATIENCE_S = 0.1  # for another write to end. A table that waited for a long one would hold a guest's thread.
 _OTHER_RELEASE = "the table and the dashboard are of different releases. Update both."
 
@@ -41,9 +29,12 @@ routes = Blueprint("table", __name__)
 
 @routes.post(messages.LIVE_ROUTE)
 def live() -> Response:
-    state, db, said = app_state(), app_state().db, _message(Live)
+    state, db, said = app_state(), app_state().db, _message(msgspec.json.decode, Live)
     if said.protocol != PROTOCOL:
         raise RatscrewError(_OTHER_RELEASE)
+    cursor = tables.cursor(db, said.id)
+    if said.cursor != cursor:  # after a start or a restore, the table does not know that yet
+        said = replace(said, waiting=max(said.waiting, 1))
     heard, night = _attend(said)
     switches, offers = naming.read(db), state.offers.exchange(heard)
     orders = Orders(
@@ -55,76 +46,38 @@ def live() -> Response:
         switches.phones,
         switches.initials,
         state.house_records().scores,
-        state.edition,
-        journals.given_up(db, (stuck.game for stuck in heard.stuck)),
+        cursor,
+        (*tables.dashboard_ids(db), messages.token_id(state.upkeep.token)),
     )
     return _answer(orders)
 
 
-@routes.post(messages.STOCK_ROUTE)
-def stock() -> Response:
-    return _answer(Stock(journals.lacking(app_state().db, _message(dict[str, int]))))
-
-
 @routes.post(messages.GAMES_ROUTE)
-def finished_game() -> Response:
-    state, db = app_state(), app_state().db
-    request.max_content_length = messages.MAX_RECORD_BYTES
-    record = request.get_data()
-    if request.args.get("edition", state.edition) != state.edition:
-        abort(messages.NOT_NOW, "the scores may lack earlier games. Take stock first.")
-    played = judge(_parsed(record))
+def finished_games() -> Response:
+    state, db, batch = app_state(), app_state().db, _message(msgspec.msgpack.decode, Batch)
+    judged = [intake.judged(game) for game in batch.games]  # the slow part, for which no write need wait
     with writing(db, PATIENCE_S):
-        if game := games.find(db, played.uid):
-            games.add_names(db, game, played)
-        else:
-            game = _store(played, again="again" in request.args)
-        journals.note(db, played.uid, len(record))
-    return _answer(Receipt(game, messages.digest_of(record)))
-
-
-def _parsed(record: bytes) -> Record:
-    try:
-        return parse_record(record, "its journal is damaged at line")
-    except RatscrewError as error:
-        raise RatscrewError(str(error).replace(":", " ", 1)) from None
-
-
-def _store(played: Played, again: bool) -> int:
-    """A game that comes `again` was lost from the scores, and does not begin an evening."""
-    state, db = app_state(), app_state().db
-    if again:
-        mishaps.count_game_back(db)
-    elif played.has_people:
-        evenings.note_play(db, state.now)
-    if lost_calls.is_lost(db, played.labels.match):
-        game = lost_calls.store(db, played)
-    else:
-        game = games.store(db, played)
-        nights.claim(db, game, played, state.tables.since_call_s(played.labels.match))
-    lost_calls.place_all(db)
-    return game
+        if batch.after != tables.cursor(db, batch.table_id):
+            abort(messages.NOT_NOW, "the scores have another cursor for this table. Ask for it first.")
+        faults = intake.store(db, batch, judged, state.now, state.tables.since_call_s)
+    return _answer(Stored(batch.cursor, faults))
 
 
 def _attend(said: Live) -> tuple[Live, Night]:
     """Name the table, note what it is doing, and perhaps call a match to it."""
     state, db = app_state(), app_state().db
-    story, given = nights.current(db), table_names.read(db)
+    story, given = nights.current(db), tables.names(db)
     in_play = {group.table for group in story.night.unplayed if group.started and group.call != said.match}
     heard, claim = state.tables.hear(said, given, in_play), Claim(said.id, said.table)
-    tables, is_new = state.tables.seats(), said.id and given.get(heard.table) != claim
-    has_news = (
-        lost_calls.place_one(db, story, heard) or calls.attend(story, heard, tables, "trial") is not story
-    )
-    if not (is_new or has_news):  # most messages change nothing, and touch no disk
-        return heard, story.night
+    seats, is_new = state.tables.seats(), said.id and given.get(heard.table) != claim
+    if not is_new and calls.attend(story, heard, seats, "trial") is story:
+        return heard, story.night  # most messages change nothing, and touch no disk
     try:
         with writing(db, PATIENCE_S):
             if is_new:
-                table_names.save(db, heard.table, claim)
-            lost_calls.place_all(db, heard)
+                tables.save_name(db, heard.table, claim)
             before = nights.current(db)
-            after = calls.attend(before, heard, tables, nights.new_call(before.night))
+            after = calls.attend(before, heard, seats, nights.new_call(before.night))
             if after is not before:
                 nights.save(db, before, after)
     except sqlite3.OperationalError as error:
@@ -136,17 +89,17 @@ def _attend(said: Live) -> tuple[Live, Night]:
 
 def _match_for(table: Live, night: Night) -> Match | None:
     db, group = app_state().db, calls.called_at(night, table.table)
-    if table.is_playing and lost_calls.is_lost(db, table.match):  # only its id is read, to let it play on
-        return Match(table.match, "", table.names, CLASSIC)
-    if not group or (table.waiting and table.match != group.call):  # one of those games may be this match
+    is_called = group and group.call == table.match
+    if table.is_playing and table.match and not is_called and not nights.called_in(db, table.match):
+        return Match(table.match, "", table.names, CLASSIC)  # only its id is read, to let it play on
+    if not group or (table.waiting and not is_called):  # one of those games may be this match
         return None
     return calls.match(night, group, players.names(db, group.players))
 
 
-def _message(kind: type[Message]) -> Message:
-    request.max_content_length = MAX_MESSAGE_BYTES
+def _message(decode: Callable[..., Message], kind: type[Message]) -> Message:
     try:
-        return msgspec.json.decode(request.get_data(), type=kind)
+        return decode(request.get_data(), type=kind)
     except (ValueError, RecursionError):
         raise RatscrewError(_OTHER_RELEASE) from None
 

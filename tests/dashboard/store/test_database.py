@@ -20,4 +20,4 @@ def test_every_commit_is_forced_to_the_disk_whatever_sqlites_default(tmp_path, m
     recovery.prepare(tmp_path).close()
     monkeypatch.setattr(database, "Database", Hasty)
     with closing(open_(tmp_path)) as db:
-        assert db.execute("PRAGMA synchronous").fetchone()[0] == FULL
+        assert [each.execute("PRAGMA synchronous").fetchone()[0] for each in (db, db.copy)] == [FULL] * 2

@@ -46,14 +46,21 @@ def hide(bar, words, act="hide"):
         (game("Ann", "", 200_000, {"t_us": 9, "doubt_us": [5, 9]}), False),
         (game("Ann", bots={1: "hard"}), False),
         (game("Ann", bots={2: "hard"}), True),
-        (game("Ann", match="9-unknown"), False),
         (game(), True),
     ],
-    ids=["guess", "seen", "slow", "hinted", "in doubt", "a bot's", "against a bot", "void", "nameless"],
+    ids=["guess", "seen", "slow", "hinted", "in doubt", "a bot's", "against a bot", "nameless"],
 )
 def test_which_slaps_set_a_record(bar, record, counts):
-    assert bar.send(record).status_code == 200
+    assert not bar.send(record)
     assert len(bar.records["fastest_slaps"]) == counts
+
+
+def test_a_void_game_sets_no_record(bar):
+    bar.start(["Ann", "Bo"])
+    bar.send(five_races(300_000, match=bar.ask().id))
+    assert bar.records["fastest_slaps"]
+    bar.do("matches/1/result", action="void", reason="A spilt drink")
+    assert not bar.records["fastest_slaps"]
 
 
 def test_a_name_given_at_the_table_gains_wins_and_never_a_rating(bar):
@@ -178,7 +185,7 @@ def test_an_evening_outlasts_a_boot_only_on_a_clock_that_was_set(before, after, 
 def test_a_reflex_run_is_scored_by_the_dashboard_and_is_no_win(bar, doubts):
     run = sample_run(Random(1))
     run = replace(run, header=replace(run.header, labels=Labels(names={1: "Ann"})), marks=run.marks + doubts)
-    assert bar.send(format_record(replace(run, marks=()))).status_code == 400
+    assert "does not reach" in bar.send(format_record(replace(run, marks=())))
     bar.send(format_record(run))
     score = replay_run(run)[0].score
     assert listed(bar.records, "reflex_scores") == ([] if doubts else [("Ann", score)])

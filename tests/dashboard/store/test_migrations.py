@@ -16,6 +16,7 @@ def migrate(bar, monkeypatch):
     def run(step):
         for module in (recovery, soundness):
             monkeypatch.setattr(module, "MIGRATIONS", [*MIGRATIONS, step])
+        bar.upkeep.close()
         recovery.prepare(bar.data).close()
 
     return run
@@ -42,7 +43,7 @@ def test_games_are_stored_and_shown_after_a_new_column_in_every_table_and_a_trig
     bar.start(["Ann", "Bo"])
     migrate(add_notes)
     bar = Bar(bar.data)
-    assert bar.send(typed_game(game="second")).status_code == 200
+    assert not bar.send(typed_game(game="second"))
     bar.play()
     assert rows(bar, "SELECT note FROM games") == [("old",), ("new",), ("new",)]
     assert rows(bar, "SELECT note FROM nights") == [("old",)]

@@ -13,7 +13,7 @@ from dashboard.store import keys
 from engine.messages import GAMES_ROUTE, LIVE_ROUTE, TOKEN_FILE, Live, Match, Orders
 from engine.record import format_record
 from engine.rules import CLASSIC
-from ratscrew.headless.rehearsal import play_match
+from ratscrew.headless.rehearsal import as_batch, play_match
 
 pytestmark = pytest.mark.needs("chromium")
 
@@ -35,7 +35,7 @@ class Table:
         return msgspec.json.decode(self.post(LIVE_ROUTE, live), type=Orders).match
 
     def play(self, match):
-        self.post(GAMES_ROUTE, format_record(play_match(match, self.random)))
+        self.post(GAMES_ROUTE, as_batch(format_record(play_match(match, self.random))))
 
 
 def test_a_finished_game_appears_on_the_leaderboard(tmp_path, page):

@@ -48,7 +48,7 @@ def test_a_flood_is_refused_and_the_table_gets_one_offer_for_a_seat(bar):
     [
         ({"name": " \u200b"}, "is empty"),
         ({"name": "x" * 41}, "Shorten it to 40"),
-        ({"name": "x" * 5000}, "too long"),
+        ({"name": "x" * 9000}, "too long"),
         ({"name": "seat 3"}, "cannot be used"),
         ({"name": "BO"}, "Bo is at seat 1"),
         ({"seat": "3 Bar"}, "not at any table"),

@@ -20,7 +20,7 @@ def test_a_players_fastest_and_median_slaps_are_of_all_their_races_won_or_lost(b
     reactions_ms = (400, 310, 449, 320, 410)
     beaten = [(race * 5_000_000 + 2 + ms * 1000, 2, "slap") for race, ms in enumerate(reactions_ms)]
     presses = [{"t_us": t_us, "seat": seat, "button": button} for t_us, seat, button in beaten + last_race]
-    assert bar.send(five_races(300_000, *presses, hands=hands, names={1: "Ann", 2: "Bo"})).status_code == 200
+    assert not bar.send(five_races(300_000, *presses, hands=hands, names={1: "Ann", 2: "Bo"}))
     assert bar.records["fastest_slaps"][1]["reaction_us"] == 449_000
     [bo] = (player["id"] for player in bar.scores["players"] if player["name"] == "Bo")
     figures = dict(re.findall("<dt>(.*?)</dt><dd>(.*?)</dd>", bar.guest.get(f"/players/{bo}").text))

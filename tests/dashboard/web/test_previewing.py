@@ -56,3 +56,9 @@ def test_a_bad_file_loses_nothing_that_was_typed(bar, data, cause):
 def test_an_empty_or_damaged_form_gets_a_message(bar):
     assert "no names" in bar.do("preview", list=" ").text
     assert "damaged" in bar.do("preview", check="", entries="[1]").text
+
+
+def test_a_preview_that_was_tampered_with_and_a_list_of_endless_lines_are_refused(bar):
+    for nested in ("[" * 100_000, '[{"x":' * 20_000):
+        assert bar.do("preview", check="", entries=nested).status_code == 400
+    assert "over 20,000 lines" in bar.do("preview", list="a\n" * 499_000).text

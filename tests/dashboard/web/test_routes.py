@@ -15,6 +15,7 @@ from click.testing import CliRunner
 
 from bench.phones import serving
 from dashboard.store import database, keys
+from dashboard.store.migrations import APPLICATION_ID
 from dashboard.web import address
 from engine.record import parse_record
 from engine.replay import replay
@@ -43,18 +44,16 @@ def test_a_new_pin_signs_the_operator_out_and_a_jump_of_the_clock_does_not(bar, 
 
 def test_games_count_once_and_bots_for_nobody(bar):
     for record in [typed_game(), typed_game(), typed_game(names={1: "Ann"}, bots={2: "easy"})]:
-        assert bar.send(record).status_code == 200
+        assert not bar.send(record)
     seats = [{"seat": 1, "games": 1, "wins": 1}, {"seat": 2, "games": 1, "wins": 0}]
     assert bar.scores == {"games": 2, "players": [], "seats": seats}
 
 
 @pytest.mark.parametrize(
-    ("record", "status"),
-    [("{", 400), ('{"format":1,"seed":1,"seats":[1,2]}', 400), (" " * 4_000_001, 413)],
-    ids=["broken", "unfinished", "huge"],
+    ("record", "cause"), [("{", "damaged at line 1"), ('{"format":1,"seed":1,"seats":[1,2]}', "game's end")]
 )
-def test_a_bad_record_is_refused_for_good(bar, record, status):
-    assert (bar.send(record).status_code, bar.scores["games"]) == (status, 0)
+def test_a_bad_record_is_no_game(bar, record, cause):
+    assert (cause in bar.send(record), bar.scores["games"]) == (True, 0)
 
 
 def test_a_match_goes_to_one_free_table_that_has_the_seats(bar):
@@ -177,7 +176,8 @@ def test_the_child_ignores_sigint_and_ends_with_its_stdin(tmp_path):
 
 @pytest.mark.parametrize("cause", ["in use", "cannot keep scores", "Upgrade ratscrew"])
 def test_a_fault_at_the_start_is_one_line(tmp_path, cause):
-    sqlite3.connect(tmp_path / database.FILE).execute("PRAGMA user_version = 99")
+    newer = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = 99"
+    sqlite3.connect(tmp_path / database.FILE).executescript(newer)
     data = tmp_path / database.FILE / "below" if "keep" in cause else tmp_path
     with create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1] if cause == "in use" else 0
@@ -233,9 +233,7 @@ def test_a_walk_up_game_counts_if_people_had_its_seats_for_most_of_it(bar, mark,
 
 @pytest.mark.parametrize(("slap_us", "rules"), [(5_000, {}), (300_000, {"handicap_ms": 200})])
 def test_a_guess_or_a_slap_under_a_handicap_is_not_a_players_fastest(bar, slap_us, rules):
-    assert (
-        bar.send(five_races(slap_us, {"t_us": 30_000_000}, names={1: "Ann"}, rules=rules)).status_code == 200
-    )
+    assert not bar.send(five_races(slap_us, {"t_us": 30_000_000}, names={1: "Ann"}, rules=rules))
     assert "<dt>Fastest slap</dt><dd>–</dd>" in bar.guest.get("/players/1").text
 
 
@@ -253,3 +251,8 @@ def test_in_a_rush_a_poll_takes_the_last_page_and_has_the_next_made(bar):
     bar.send(typed_game(game="later"))
     bar.now_s += 2
     assert poll() == 5
+
+
+def test_the_pages_outlast_the_year_2106(bar, monkeypatch):
+    monkeypatch.setattr(time, "time", lambda: 2.0**32 + 1)
+    assert bar.guest.get("/").status_code == 200

@@ -35,21 +35,25 @@ def reopened(data):
     return journal
 
 
+def offered(journal, cursor=""):
+    """The games that a dashboard with this cursor would be sent next."""
+    return [game for batch in journal.outbox.batches("", cursor, frozenset("A")) for game in batch.games]
+
+
+def files(journal):
+    return [game.file for game in offered(journal)]
+
+
 def test_a_finished_game_is_offered_until_it_is_sent_and_the_first_flip_is_remembered(tmp_path):
     journalled(tmp_path, LAST, scored=True)
     journal = reopened(tmp_path)
-    assert (list(journal.outbox.names), journal.unfinished, journal.last_first) == (
-        ["000001-abc.jsonl"],
-        None,
-        3,
-    )
-    journal.outbox.settle(journal.outbox.names[0])
-    assert (list(reopened(tmp_path).outbox.names), len(journals(tmp_path))) == ([], 1)
+    assert (files(journal), journal.unfinished, journal.last_first) == (["000001-abc.jsonl"], None, 3)
+    assert (offered(reopened(tmp_path), journal.outbox.end), len(journals(tmp_path))) == ([], 1)
 
 
 def test_an_abandoned_game_is_neither_offered_nor_resumed(tmp_path):
-    journalled(tmp_path, IGNORED, scored=False)
-    assert (list(reopened(tmp_path).outbox.names), reopened(tmp_path).unfinished) == ([], None)
+    journalled(tmp_path, IGNORED, Mark(9, abandoned=True), scored=False)
+    assert (files(reopened(tmp_path)), reopened(tmp_path).unfinished) == ([], None)
 
 
 @pytest.mark.parametrize("tail", [b"", b'{"t_us": 7, "se', b"\0" * 100, b"\r\n"])
@@ -68,14 +72,14 @@ def test_an_interrupted_game_that_is_not_taken_up_is_abandoned(tmp_path):
     journalled(tmp_path, IGNORED)
     journalled(tmp_path, LAST, scored=True)
     assert read_record(journals(tmp_path)[0]).is_abandoned
-    assert list(reopened(tmp_path).outbox.names) == ["000002-abc.jsonl"]
+    assert files(reopened(tmp_path)) == ["000002-abc.jsonl"]
 
 
 def test_a_ruined_journal_is_left_alone_with_a_warning(tmp_path):
     journalled(tmp_path, IGNORED)
     [path] = journals(tmp_path)
     path.write_bytes(ruin := Random(0).randbytes(99))
-    assert "cannot be resumed" in reopened(tmp_path).warning
+    assert "cannot be read" in reopened(tmp_path).warning
     assert path.read_bytes() == ruin
 
 
@@ -90,9 +94,9 @@ def test_a_failing_disk_is_named_and_the_game_is_still_offered_and_saved_later(t
         journal.begin(HEADER)
         journal.write(LAST)
         journal.end(scored=True)
-        [name] = eventually(lambda: list(journal.outbox.names))
+        [game] = eventually(lambda: offered(journal))
         assert os.strerror(number) in journal.fault
-        assert parse_record(journal.outbox.read(name), name).presses == (LAST,)
+        assert parse_record(game.record, "").presses == (LAST,)
     journal.close()
     assert (journal.fault, read_record(journals(tmp_path)[0]).presses) == (None, (LAST,))
 
@@ -130,23 +134,24 @@ def test_a_game_that_is_signed_later_is_saved_and_offered_again(tmp_path):
     journal.begin(HEADER)
     journal.write(LAST)
     journal.end(scored=True)
-    [name], text = eventually(lambda: list(journal.outbox.names)), journal.text
+    cursor, text, name = eventually(lambda: journal.outbox.end), journal.text, "000001-abc.jsonl"
     journal.begin(HEADER)
     journal.amend(text, named)
-    eventually(lambda: journal.outbox._sends[name] == 2)
-    journal.outbox.settle(name)  # the uplink has sent it as it was before
     journal.write(IGNORED)
     journal.close()
     journal = reopened(tmp_path)
-    assert (list(journal.outbox.names), journal.unfinished.presses) == ([name], (IGNORED,))
+    assert ([game.file for game in offered(journal, cursor)], journal.unfinished.presses) == (
+        [name],
+        (IGNORED,),
+    )
     assert read_record(tmp_path / "games" / name).marks == (named,)
 
 
-@pytest.mark.parametrize(("end_us", "offered"), [(END_US - 1, 0), (END_US, 1)])
-def test_a_reflex_run_is_never_taken_up_again(tmp_path, end_us, offered):
+@pytest.mark.parametrize(("end_us", "games"), [(END_US - 1, 0), (END_US, 1)])
+def test_a_reflex_run_is_never_taken_up_again(tmp_path, end_us, games):
     journal = DiskJournal(tmp_path)
     journal.begin(Header({1: DECK}, 1, reflex=True))
     journal.write(Mark(end_us))
     journal.close()
     journal = reopened(tmp_path)
-    assert (len(journal.outbox.names), journal.unfinished) == (offered, None)
+    assert (len(offered(journal)), journal.unfinished) == (games, None)

@@ -13,7 +13,15 @@ from ratscrew.cabinet import disk_journal
 from ratscrew.cabinet.disk_journal import DiskJournal
 from ratscrew.cabinet.journal_folder import JournalFolder
 from ratscrew.files import read_record
-from tests.ratscrew.cabinet.test_disk_journal import HEADER, IGNORED, LAST, journalled, reopened
+from tests.ratscrew.cabinet.test_disk_journal import (
+    HEADER,
+    IGNORED,
+    LAST,
+    files,
+    journalled,
+    offered,
+    reopened,
+)
 from tests.ratscrew.running import PATIENCE_S, journals
 
 
@@ -65,7 +73,7 @@ def test_the_newest_game_is_the_one_resumed_and_the_numbers_go_on_from_it(tmp_pa
         journalled(tmp_path, LAST, scored=True)
     journalled(tmp_path, IGNORED)
     journal = reopened(tmp_path)
-    assert (journal.unfinished.presses, len(journal.outbox.names)) == ((IGNORED,), 2)
+    assert (journal.unfinished.presses, len(offered(journal))) == ((IGNORED,), 2)
     journalled(tmp_path, LAST, scored=True)
     assert [path.name for path in journals(tmp_path)] == [f"00000{n}-abc.jsonl" for n in (1, 2, 3, 4)]
 
@@ -90,36 +98,38 @@ def test_a_game_that_is_not_taken_up_is_abandoned_at_the_time_that_it_had_reache
 
 
 def test_a_game_in_play_is_never_offered_to_the_dashboard(tmp_path):
-    assert list(journalled(tmp_path, IGNORED).outbox.names) == []
+    assert offered(journalled(tmp_path, IGNORED)) == []
 
 
 def test_an_earlier_game_is_sent_with_its_own_presses_while_the_next_is_in_play(tmp_path):
     earlier = journalled(tmp_path, LAST, scored=True).text
     with closing(DiskJournal(tmp_path)) as journal:
         journal.begin(HEADER)
-        assert [journal.outbox.read(name) for name in journal.outbox.names] == [earlier]
+        assert [game.record for game in offered(journal)] == [earlier]
 
 
 def test_a_ruined_journal_stays_owed_so_that_the_operator_hears_of_it(tmp_path):
     journalled(tmp_path, LAST, scored=True)
     journalled(tmp_path, IGNORED)
     journals(tmp_path)[1].write_text("rubbish\n")
-    assert reopened(tmp_path).outbox.names == ["000001-abc.jsonl", "000002-abc.jsonl"]
+    assert files(reopened(tmp_path)) == ["000001-abc.jsonl", "000002-abc.jsonl"]
 
 
-@pytest.mark.parametrize("left", [b"", b"\0" * 700, b'{"format": 1, "fi\0\0', None])
+@pytest.mark.parametrize(
+    "left", [b"", b"\0" * 700, b'{"format": 1, "fi\0\0', b'{"format": 1, "hands": {}', None]
+)
 def test_a_deal_that_never_reached_the_disk_is_no_game_and_no_alarm(tmp_path, left):
     journalled(tmp_path, IGNORED)
     [path] = journals(tmp_path)
     path.unlink() if left is None else path.write_bytes(left)
     journal = reopened(tmp_path)
-    assert (journal.warning, journal.fault, journal.unfinished, journal.outbox.names) == (
+    assert (journal.warning, journal.fault, journal.unfinished, offered(journal)) == (
         None,
         None,
         None,
         [],
     )
-    assert list((tmp_path / "pending").iterdir()) == []
+    assert journals(tmp_path) == []
 
 
 def test_wherever_the_zeros_begin_the_table_resumes_from_what_a_replay_reads(tmp_path):
@@ -132,14 +142,6 @@ def test_wherever_the_zeros_begin_the_table_resumes_from_what_a_replay_reads(tmp
             journal.write(later)
         assert read_record(path).presses == (*resumed, later)
         assert len(resumed) == whole[whole.index(b"\n") : end].count(b"}")
-
-
-def test_a_marker_that_is_already_gone_is_no_fault(tmp_path):
-    journalled(tmp_path, IGNORED)
-    with closing(DiskJournal(tmp_path)) as journal:
-        (tmp_path / "pending" / "000001-abc.jsonl").unlink()
-        journal.end(scored=False)
-    assert journal.fault is None
 
 
 def test_a_full_disk_is_tried_again_without_waiting_for_a_press(tmp_path, disk):
@@ -156,8 +158,15 @@ def test_on_a_full_disk_each_game_is_offered_once_with_its_own_presses(tmp_path,
     with closing(DiskJournal(tmp_path)) as journal:
         play(journal, 3)
         assert disk.refuses(9)
-    offered = [parse_record(journal.outbox.read(name), name) for name in journal.outbox.names]
-    assert [record.end_us for record in offered] == [1, 2, 3]
+    assert "lost 3 finished games" in journal.loss
+    assert [parse_record(game.record, "").end_us for game in offered(journal)] == [1, 2, 3]
+    assert journal.loss is None  # a dashboard has them now
+
+
+def test_games_that_a_full_disk_has_lost_are_reported_after_the_next_start(tmp_path, disk):
+    with closing(DiskJournal(tmp_path)) as journal:
+        play(journal, 2)
+    assert [game.fault for game in offered(reopened(tmp_path))] == ["Its journal is missing."] * 2
 
 
 def test_three_hundred_games_wait_in_memory_for_the_disk(tmp_path, disk):

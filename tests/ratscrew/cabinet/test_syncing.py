@@ -25,13 +25,13 @@ def take(synced, count):
     return [synced.get(timeout=PATIENCE_S) for _ in range(count)]
 
 
-def test_a_new_journal_is_synced_with_its_folders_and_then_alone_after_each_press(tmp_path, synced):
+def test_a_new_journal_is_synced_with_its_folder_and_then_alone_after_each_press(tmp_path, synced):
     with closing(DiskJournal(tmp_path)) as journal:
         take(synced, synced.qsize())
         journal.begin(HEADER)
-        inodes = {status.st_ino for status in take(synced, 3)}
+        inodes = {status.st_ino for status in take(synced, 2)}
         [path] = journals(tmp_path)
-        assert inodes == {each.stat().st_ino for each in (path, tmp_path / "games", tmp_path / "pending")}
+        assert inodes == {each.stat().st_ino for each in (path, tmp_path / "games")}
         for press in (IGNORED, LAST):
             journal.write(press)
             [status] = take(synced, 1)

@@ -1,0 +1,36 @@
+"""What the scores keep of each table: its name, and how far its games have come."""
+
+from typing import NamedTuple
+
+from dashboard.store.database import Database
+
+
+class Claim(NamedTuple):
+    id: str  # the table's own
+    asked: str  # the name that it asked for
+
+
+def names(db: Database) -> dict[str, Claim]:
+    return {name: Claim(*claim) for name, *claim in db.execute("SELECT name, id, asked FROM table_names")}
+
+
+def save_name(db: Database, name: str, claim: Claim) -> None:
+    db.execute("INSERT OR REPLACE INTO table_names (name, id, asked) VALUES (?, ?, ?)", [name, *claim])
+
+
+def cursor(db: Database, table_id: str) -> str:
+    row = db.execute("SELECT cursor FROM cursors WHERE table_id = ?", [table_id]).fetchone()
+    return row["cursor"] if row else ""
+
+
+def save_cursor(db: Database, table_id: str, cursor: str) -> None:
+    db.execute("INSERT OR REPLACE INTO cursors (table_id, cursor) VALUES (?, ?)", [table_id, cursor])
+
+
+def ask_for_everything(db: Database) -> None:
+    db.execute("DELETE FROM cursors")
+
+
+def dashboard_ids(db: Database) -> list[str]:
+    """By which a table knows these scores again, on any machine."""
+    return [id_ for [id_] in db.execute("SELECT id FROM dashboard_ids")]
