@@ -104,7 +104,7 @@ class Orders(Struct, frozen=True):
     initials: bool = True  # may be entered at the table
     high_scores: HighScores | None = None
     cursor: str = ""  # up to which the scores have this table's games
-    dashboard_ids: tuple[str, ...] = ()  # any one of them shows that these are the same scores
+    dashboard_ids: frozenset[str] = frozenset()  # any one of them shows that these are the same scores
 
 
 def token_id(token: str) -> str:

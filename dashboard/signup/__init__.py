@@ -9,7 +9,7 @@ from dashboard.signup.tables import Layout, WhichColumn
 from engine.errors import RatscrewError
 
 MAX_BYTES = 1_000_000
-MAX_LINES = 20_000  # with a letter or a digit in them
+MAX_LINES = 70_000  # an old spreadsheet may save 65,536 empty rows
 SMALLER = "Save only the column of names, as CSV."
 TOO_BIG = f"the list is over 1 MB. {SMALLER}"
 NO_NAMES = "the list has no names. Put one on each line."
@@ -40,7 +40,7 @@ def read(text: str, column: str = "", headed: bool | None = None) -> tuple[list[
     `headed` says whether a table's first row is its headings, where none of them is a known one.
     """
     text = _PACKAGING.sub("", re.sub(r"\r+\n?", "\n", text))
-    if len(re.findall(r"\w.*", text)) > MAX_LINES:
+    if text.count("\n") > MAX_LINES:
         raise RatscrewError(f"the list has over {MAX_LINES:,} lines. Is it the right file?")
     column = tidy(column).casefold()
     separator = tables.separator_of(text, column)

@@ -17,6 +17,7 @@ from typing import Any
 import msgspec
 
 from dashboard import disk
+from dashboard.store import checksum
 from engine.errors import RatscrewError
 
 FILE, COPY = FILES = "scores.db", "scores-copy.db"
@@ -87,6 +88,8 @@ def connect(data: Path) -> Database:
         fcntl.flock(lock, fcntl.LOCK_SH)
         found = [data / name for name in FILES if (data / name).exists()] or [data / FILE]
         db, *copies = (undo.enter_context(closing(open_file(path))) for path in found)
+        for file in (db, *copies):
+            checksum.follow(file)
         undo.pop_all()
     db.data, db.copy, db.unlock = data, next(iter(copies), None), weakref.finalize(db, os.close, lock)
     return db

@@ -2,7 +2,6 @@
 
 import logging
 import sqlite3
-import sys
 from collections.abc import Callable
 
 from msgspec.structs import replace
@@ -37,15 +36,14 @@ def store(
     db: Database, batch: Batch, outcomes: list[Played | str], now: evenings.Moment, since_call_s: SinceCall
 ) -> tuple[str, ...]:
     """Returns the faults that are news."""
-    name = next((name for name, claim in tables.names(db).items() if claim.id == batch.table_id), "A table")
+    name = next((name for name, claim in tables.names(db).items() if claim.id == batch.table_id), "a table")
     faults = []
     for sent, outcome in zip(batch.games, outcomes, strict=True):
         fault = outcome if isinstance(outcome, str) else _store_whole(db, sent, outcome, now, since_call_s)
         if fault and not games.find(db, sent.id):
-            what = f"{name}, games/{sent.file}: a game cannot be scored. {fault}"
+            what = f"A game cannot be scored: {name}'s games/{sent.file}. {fault}"
             if incidents.note(db, what, sent.id):
-                print(what, file=sys.stderr, flush=True)
-                faults.append(fault)
+                faults.append(what)
     tables.save_cursor(db, batch.table_id, batch.cursor)
     return tuple(faults)
 

@@ -156,6 +156,7 @@ def _cursors(db: Connection) -> None:
         "DROP TABLE lost_calls",
         "DROP TABLE mishaps",
         "ALTER TABLE revision DROP COLUMN edition",
+        "ALTER TABLE revision ADD COLUMN checksum INTEGER NOT NULL DEFAULT 0",
     ):
         db.execute(statement)
     # The scores and their older backups must come to the same id, so it is that of their first game.

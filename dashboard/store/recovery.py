@@ -13,12 +13,24 @@ from pathlib import Path
 from time import monotonic, sleep
 
 from dashboard import disk
-from dashboard.store import backup, database, first_sign_in, incidents, keys, soundness, tallies
+from dashboard.store import (
+    backup,
+    checksum,
+    database,
+    first_sign_in,
+    incidents,
+    keys,
+    soundness,
+    tables,
+    tallies,
+)
 from dashboard.store.database import COPY, FILE, FILES, Damaged, Database, writing
 from dashboard.store.migrations import MIGRATIONS
 from engine.errors import RatscrewError
+from engine.messages import TOKEN_FILE, token_id
 
 RESTORING = "restoring.db"  # a backup that the next start is to put in place
+_NOT_RESTORED = "not-restored.db"  # one that was damaged meanwhile
 _TABLES_SEND = "Each table sends its later games again"
 
 
@@ -60,6 +72,7 @@ def restore(data: Path, source: Path) -> Path | None:
 
 def _restore(data: Path, source: Path) -> Path | None:
     old, deadline_s = _unused(data, "before-restore"), monotonic() + database.PATIENCE_S
+    disk.discard(data / _NOT_RESTORED)
     try:
         _draft_from(source, data / RESTORING, f"The scores were restored from {source.name}. {_TABLES_SEND}.")
     except Damaged as damage:
@@ -72,6 +85,10 @@ def _restore(data: Path, source: Path) -> Path | None:
             )
         sleep(0.02)
         _mend_if_alone(data)
+    if (data / _NOT_RESTORED).exists():
+        raise RatscrewError(
+            f"{data}: the backup was damaged on its way here, so nothing has changed. Try again."
+        )
     return min(data.glob(f"{old.stem}[.-]*db"), key=lambda path: len(path.name), default=None)
 
 
@@ -84,7 +101,7 @@ def _refusal(source: Path, error: sqlite3.Error) -> RatscrewError:
 
 def _mend_if_alone(data: Path) -> None:
     with suppress(BlockingIOError), disk.locked(data, wait=False):
-        if (data / RESTORING).exists():
+        if _can_restore(data):
             _set_aside(data, FILES, "before-restore")
             disk.publish(data / RESTORING, data / FILE)
             _complete(data, FILE)
@@ -96,6 +113,18 @@ def _mend_if_alone(data: Path) -> None:
             _mend(data)
 
 
+def _can_restore(data: Path) -> bool:
+    if not (data / RESTORING).exists():
+        return False
+    try:
+        with soundness.opened(data / RESTORING) as db:
+            soundness.verify(db)
+    except Damaged:
+        (data / RESTORING).replace(data / _NOT_RESTORED)
+        return False
+    return True
+
+
 def _mend(data: Path) -> None:
     faults = {path.name: fault for path, fault in soundness.faults(data / FILE, data / COPY).items()}
     sound = next((name for name in FILES if name not in faults), None)
@@ -105,26 +134,24 @@ def _mend(data: Path) -> None:
     what = ", and ".join(f"{name} {faults[name]}" for name in FILES if name in faults)
     kept = f" What was left is kept as {old}." if old else ""
     if not sound:
-        _fall_back(data, f"{what}.{kept}")
+        print(_fall_back(data, f"{what}.{kept}"), file=sys.stderr, flush=True)
     elif faults and _version(data / sound) == len(MIGRATIONS):  # an older release had no copy to lose
-        if soundness.DIFFERENT in faults.values():
-            _tell(data / sound, f"{what}, and which of the two was damaged cannot be told.{kept}")
-        else:
-            _tell(data / sound, f"{what}, so it is made again from {sound}. Nothing was lost.{kept}")
+        _tell(data / sound, f"{what}, so it is made again from {sound}. Nothing was lost.{kept}")
     _complete(data, sound or FILE)
 
 
-def _fall_back(data: Path, what: str) -> None:
-    """With neither file, take the latest backup that is sound."""
+def _fall_back(data: Path, what: str) -> str:
+    """With neither file, take the latest backup that is sound. Returns what the operator is told."""
     loss = f"{_TABLES_SEND}, but what was done at the dashboard"
     for source in backup.kept(data):
         taken = f"{datetime.fromtimestamp(source.stat().st_mtime):%-d %b %Y, %H:%M}"
+        told = f"{what} The backup of {taken} took their place. {loss} since then is lost."
         with suppress(Damaged):
-            cure = f"The backup of {taken} took their place. {loss} since then is lost."
-            return _draft_from(source, data / FILE, f"{what} {cure}")
-    return _draft_from(
-        None, data / FILE, f"{what} There was no good backup, so the scores begin anew. {loss} is lost."
-    )
+            _draft_from(source, data / FILE, told)
+            return told
+    told = f"{what} There was no good backup, so the scores begin anew. {loss} is lost."
+    _draft_from(None, data / FILE, told)
+    return told
 
 
 def _complete(data: Path, sound: str) -> None:
@@ -142,6 +169,7 @@ def _complete(data: Path, sound: str) -> None:
             _migrate(db)
             (data / "scores.count").unlink(missing_ok=True)
         if disk.has_room(data, database.size_bytes(db)):
+            checksum.reset(db)
             with _draft(other) as copy:
                 db.backup(copy)
 
@@ -187,6 +215,7 @@ def _draft_from(source: Path | None, path: Path, what: str) -> None:
             with writing(db):
                 incidents.mark_seen(db)  # in a backup, they are as they stood long ago
                 incidents.note(db, what)
+                tables.adopt_if_empty(db, token_id(disk.read_secret(path.with_name(TOKEN_FILE))))
 
 
 @contextmanager

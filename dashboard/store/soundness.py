@@ -10,13 +10,12 @@ from pathlib import Path
 
 import msgspec
 
-from dashboard.store import database
+from dashboard.store import checksum, database
 from dashboard.store.database import Damaged, Database
 from dashboard.store.migrations import APPLICATION_ID, MIGRATIONS
 
 DAMAGED = "was damaged"
 NEWER = "was damaged, or is from a newer release"
-DIFFERENT = "differed from the other file"
 _FORMATS = (b"\1\1", b"\2\2")  # at byte 18. SQLite reads a file that has another, and never writes to it.
 
 
@@ -60,8 +59,6 @@ def verify(db: Database) -> None:
     entries = ["SELECT entry FROM night_entries"] if version(db) >= 3 else []
     for [text] in db.execute(" UNION ALL ".join(["SELECT night FROM nights", *entries])):
         msgspec.json.decode(text)
-    if db.execute("SELECT 1 FROM seats WHERE instr(CAST(slaps_us AS BLOB), x'00')").fetchone():
-        raise Damaged(DAMAGED)
 
 
 def faults(first: Path, second: Path) -> dict[Path, str]:
@@ -74,15 +71,13 @@ def faults(first: Path, second: Path) -> dict[Path, str]:
         try:
             with opened(path) as db:
                 verify(db)
-                reached[path] = _writes(db), version(db)
+                reached[path] = _writes(db), checksum.is_right(db), version(db)
         except Damaged as damage:
             found[path] = str(damage)
     if found:
         return found
     worse = min(reached, key=reached.__getitem__)
-    if reached[first][0] != reached[second][0]:
-        return {worse: "lacked the latest changes, as after a power cut"}
-    return {worse: DIFFERENT if reached[first] == reached[second] else DAMAGED}
+    return {worse: DAMAGED if reached[first][0] == reached[second][0] else "lacked the latest changes"}
 
 
 def _are_alike(*paths: Path) -> bool:

@@ -31,6 +31,12 @@ def ask_for_everything(db: Database) -> None:
     db.execute("DELETE FROM cursors")
 
 
-def dashboard_ids(db: Database) -> list[str]:
+def dashboard_ids(db: Database) -> frozenset[str]:
     """By which a table knows these scores again, on any machine."""
-    return [id_ for [id_] in db.execute("SELECT id FROM dashboard_ids")]
+    return frozenset(id_ for [id_] in db.execute("SELECT id FROM dashboard_ids"))
+
+
+def adopt_if_empty(db: Database, id_: str) -> None:
+    """Scores that take the place of others, and have no game from a table, want all that was played there."""
+    if not db.execute("SELECT 1 FROM games WHERE uid NOT NULL").fetchone():
+        db.execute("INSERT OR IGNORE INTO dashboard_ids (id) VALUES (?)", [id_])

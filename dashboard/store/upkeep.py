@@ -60,10 +60,16 @@ class Upkeep:
             self.must_restart = True
             return
         self.tend_secrets()
-        if self.is_backup_due:
-            with closing(database.connect(self._data)) as db:
+        if not disk.has_room(self._data):
+            return
+        db = self.borrow()
+        try:
+            db.execute("PRAGMA main.wal_checkpoint")  # for whoever copies a file without its log
+            if self.is_backup_due:
                 backup.keep(db, self._data, "night")
-            self.is_backup_due = False
+                self.is_backup_due = False
+        finally:
+            self.give_back(db)
 
     def tend_secrets(self) -> None:
         self.token = self._secret(TOKEN_FILE)

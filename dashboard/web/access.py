@@ -21,8 +21,9 @@ FORM_BYTES = 8192
 _MORE_BYTES: dict[str | None, int] = {
     "table.live": 65_536,
     "table.finished_games": MAX_BATCH_BYTES,
-    "hosting.sign_up": 262_144,
-    "previewing.preview": 4 * signup.MAX_BYTES,  # a list comes back as a field, where a byte may take three
+    # A list comes back as a field of the preview's form, where a byte may take three.
+    "previewing.preview": 4 * signup.MAX_BYTES,
+    "hosting.sign_up": 4 * signup.MAX_BYTES,
 }
 
 

@@ -16,6 +16,7 @@ from dashboard.web import access
 
 MAX_CONNECTIONS = 500
 SPARE_FILES = 100
+MAX_HEADERS = 100  # they are parsed before addresses take turns
 
 
 class Server(TcpWSGIServer):
@@ -91,6 +92,8 @@ class _Parser(HTTPRequestParser):
         self._app = app
 
     def parse_header(self, header_plus: bytes) -> None:
+        if header_plus.count(b"\n") > MAX_HEADERS:
+            raise ParsingError(f"Send no more than {MAX_HEADERS} lines of headers.")
         super().parse_header(header_plus)
         if self.chunked:
             raise ParsingError("Give the body's size in Content-Length.")

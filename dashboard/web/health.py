@@ -3,6 +3,7 @@
 import shutil
 from contextlib import suppress
 from datetime import datetime
+from math import ceil
 
 from msgspec import Struct
 
@@ -54,7 +55,7 @@ def health() -> Health:
     state, db = app_state(), app_state().db
     faults, last_backup = state.faults.recent(), ""
     if not disk.has_room(state.data, needed_bytes := state.upkeep.lacked_bytes or 0):
-        needed_mb = 1 + (needed_bytes + disk.SPARE_BYTES) // 1_000_000
+        needed_mb = ceil((needed_bytes + disk.SPARE_BYTES) / 1e6)
         lone = "One of the two files of scores has no room to be made again. " if not db.copy else ""
         faults.append(f"{lone}Nothing new is stored until the disk has {needed_mb} MB free.")
     with suppress(IndexError, FileNotFoundError):

@@ -19,7 +19,9 @@ _TOO_LONG = "what you sent is too long. Go back, and shorten it."
 def refuse(error: Exception) -> tuple[str | dict[str, str], int]:
     state, (status, message) = app_state(), _explain(error)
     if status == 413:
-        message = signup.TOO_BIG if request.blueprint == "previewing" else _TOO_LONG
+        message = (
+            signup.TOO_BIG if request.endpoint in ("previewing.preview", "hosting.sign_up") else _TOO_LONG
+        )
     if status >= 500:
         note_fault(state, error)
     elif request.path == LIVE_ROUTE and request.method == "POST":

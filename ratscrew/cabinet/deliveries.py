@@ -13,7 +13,12 @@ from engine.errors import RatscrewError
 from engine.record import parse_record
 from ratscrew.cabinet.journal_folder import number_of
 
-OWN = "own"  # among the ids of the dashboard that the table itself runs
+OWN = "own"
+
+
+class Recipient(Struct, frozen=True):
+    scores: frozenset[str]  # the ids that go wherever the scores go
+    place: frozenset[str]  # its token's id, and `OWN` if the table itself runs it
 
 
 class _Run(Struct, frozen=True):
@@ -38,12 +43,16 @@ class Deliveries:
         """The number of the latest journal that any dashboard has taken."""
         return self._runs[-1].last if self._runs else 0
 
-    def is_for(self, ids: frozenset[str], number: int, record: bytes) -> bool:
+    def is_for(self, recipient: Recipient, number: int, record: bytes) -> bool:
+        theirs = [run for run in self._runs if run.ids & recipient.scores]
         run = next((run for run in self._runs if number <= run.last), None)
-        ids = ids.union(*(run.ids for run in self._runs if run.ids & ids))
-        return not run or bool(ids & (run.ids or _named_in(record) or ids))
+        if not run or run.ids:
+            return not run or run in theirs
+        ids = recipient.scores.union(recipient.place, *(run.ids for run in theirs))
+        return bool(ids & (_named_in(record) or ids))
 
-    def note(self, ids: frozenset[str], number: int) -> None:
+    def note(self, recipient: Recipient, number: int) -> None:
+        ids = recipient.scores | recipient.place
         if number > self.last:
             is_the_same = self._runs and self._runs[-1].ids == ids
             self._runs = [*(self._runs[:-1] if is_the_same else self._runs), _Run(number, ids)]

@@ -124,7 +124,7 @@ class DiskJournal(Journal):
             if not is_over and _is_torn_deal(path, text):
                 path.unlink()
                 return False
-            self.warning = f"{path}: the last game's journal cannot be read, and is left as it is."
+            self.warning = f"{path}: the last game's journal is missing or damaged."
             return True
         self.last_first, self.warning = record.header.first, record.warning
         if is_over:

@@ -7,7 +7,7 @@ from bisect import bisect_right, insort
 from collections.abc import Callable, Iterator
 
 from engine.messages import MAX_BATCH_BYTES, MAX_RECORD_BYTES, Batch, SentGame
-from ratscrew.cabinet.deliveries import Deliveries
+from ratscrew.cabinet.deliveries import Deliveries, Recipient
 from ratscrew.cabinet.journal_folder import JournalFolder, game_of, number_of, order_of
 from ratscrew.table.registrar import MOST_GAMES
 
@@ -47,7 +47,7 @@ class Outbox:
     def count_after(self, cursor: str) -> int:
         return len(self._names) - self._place(cursor)
 
-    def batches(self, table_id: str, cursor: str, dashboard_ids: frozenset[str]) -> Iterator[Batch]:
+    def batches(self, table_id: str, cursor: str, recipient: Recipient) -> Iterator[Batch]:
         """Enough to move the cursor once. Take the next only when the last has been stored."""
         start = end = self._place(cursor)
         size = 0
@@ -56,11 +56,11 @@ class Outbox:
                 end, size = end + 1, size + self._size(name)
         moved = self._cursor(end)  # first, so that a journal which grows from here on is seen next time
         if cursor != self._cursor(start):
-            for game in self._games(max(0, start - MAY_GROW), start, dashboard_ids):
+            for game in self._games(max(0, start - MAY_GROW), start, recipient):
                 if b'"named"' in game.record:
                     yield Batch((game,), table_id, cursor, cursor)
-        yield Batch(tuple(self._games(start, end, dashboard_ids)), table_id, cursor, moved)
-        self.deliveries.note(dashboard_ids, number_of(moved.partition(" ")[0]))
+        yield Batch(tuple(self._games(start, end, recipient)), table_id, cursor, moved)
+        self.deliveries.note(recipient, number_of(moved.partition(" ")[0]))
 
     def _place(self, cursor: str) -> int:
         """How many journals it has passed. One that names no journal of ours has passed none."""
@@ -80,14 +80,15 @@ class Outbox:
         except OSError:
             return 0
 
-    def _games(self, start: int, end: int, dashboard_ids: frozenset[str]) -> Iterator[SentGame]:
+    def _games(self, start: int, end: int, recipient: Recipient) -> Iterator[SentGame]:
         for place, name in enumerate(self._names[start:end], start):
             number, first = number_of(name), 1 + (number_of(self._names[place - 1]) if place else 0)
-            if first < number and self.deliveries.is_for(dashboard_ids, number - 1, b""):
+            was_cleared = not place and number - 1 <= self.deliveries.last  # the oldest, to make room
+            if first < number and not was_cleared and self.deliveries.is_for(recipient, number - 1, b""):
                 others = f", as are all up to number {number - 1}" if first < number - 1 else ""
                 yield SentGame(b"", f"before {name}", f"{first:06}-*", f"Its journal is missing{others}.")
             record, fault = self._read(name)
-            if b'"abandoned": true' not in record and self.deliveries.is_for(dashboard_ids, number, record):
+            if b'"abandoned": true' not in record and self.deliveries.is_for(recipient, number, record):
                 yield SentGame(record, game_of(name), name, fault, again=number <= self.deliveries.last)
 
     def _read(self, name: str) -> tuple[bytes, str]:

@@ -13,11 +13,11 @@ import msgspec
 from msgspec.structs import replace
 
 from dashboard.disk import kept_secret
-from engine.messages import GAMES_ROUTE, LIVE_ROUTE, NOT_NOW, Live, Orders, Stored
+from engine.messages import GAMES_ROUTE, LIVE_ROUTE, NOT_NOW, Live, Orders, Stored, token_id
 from engine.wording import player_name
 from hardware.scene import Scene
 from ratscrew.cabinet.dashboard_client import Dashboard, Refused, Stranger, post, understood
-from ratscrew.cabinet.deliveries import OWN
+from ratscrew.cabinet.deliveries import OWN, Recipient
 from ratscrew.cabinet.outbox import Outbox
 from ratscrew.cabinet.threads import start_thread
 
@@ -61,9 +61,7 @@ class Uplink:
     @property
     def fault(self) -> str | None:
         cause, at_s = self._unscored
-        return self._trouble or (
-            f"A game cannot be scored. {cause}" if self._clock() - at_s < SHOWN_S else None
-        )
+        return self._trouble or (cause if self._clock() - at_s < SHOWN_S else None)
 
     def start(self) -> None:
         start_thread("uplink", self._run)
@@ -125,14 +123,16 @@ class Uplink:
         self.orders, self._sent, self._heard_s = orders, live, self._clock()
 
     def _deliver(self, orders: Orders) -> None:
-        ids = frozenset([*orders.dashboard_ids, *[OWN] * self._dashboard.is_own])
-        for batch in self._outbox.batches(self._id, orders.cursor, ids):
+        place = {token_id(self._dashboard.token)} | ({OWN} if self._dashboard.is_own else set())
+        recipient = Recipient(orders.dashboard_ids, frozenset(place))
+        for batch in self._outbox.batches(self._id, orders.cursor, recipient):
             stored = understood(*self._post(GAMES_ROUTE, msgspec.msgpack.encode(batch)), Stored)
             if stored.cursor != batch.cursor:
                 raise Stranger
             for cause in stored.faults:
                 self._unscored = cause, self._clock()
-        self.orders = replace(orders, cursor=batch.cursor)
+        self._sent = None
+        self._report()
 
     def _live(self) -> Live | None:
         if self._shown is None:

@@ -44,6 +44,10 @@ def import_list(file: Path, dry_run: bool, column: str, data: Path) -> None:
             click.echo(f"A night takes {MAX_PLAYERS} players, so this list would be refused.", err=True)
         return
     refuse_root(data)
+    if not recovery.is_used(data):
+        click.echo(
+            f"{data} had no scores. If the dashboard's are elsewhere, give that with --data.", err=True
+        )
     with closing(recovery.prepare(data)) as db, database.explained(data), database.writing(db):
         nights.sign_up(db, names)
     click.echo(f"Signed up for tonight: {len(names)}.")

@@ -94,6 +94,7 @@ def test_a_body_that_is_too_big_gets_words_and_one_that_is_allowed_arrives(tmp_p
         assert "over 1 MB" in ask(port, PHONE, "/operator/preview", form + b"+" * 9_000_000, operator)[1]
         assert "too long" in ask(port, PHONE, "/operator/sign-in", b"pin=" + b"1" * 9_000_000)[1]
         assert "Content-Length" in ask(port, PHONE, "/offers", iter([b"in chunks"]))[1]
+        assert "lines of headers" in ask(port, PHONE, "/", None, {f"H{n}": "" for n in range(200)})[1]
         game = as_batch(typed_game().encode() + b"\n" * 1_000_000)
         assert (ask(port, PHONE, GAMES_ROUTE, game, bar.bearer)[0], games_counted(port)) == (200, 1)
 

@@ -131,7 +131,7 @@ def test_a_table_whose_journals_were_cleared_sends_its_next_games(venue, table, 
     table.restart()
     table.play("c", "d", "e")
     table.exchange()
-    assert venue.stored == list("abcde")
+    assert (venue.stored, "All is well" in venue.health) == (list("abcde"), True)
 
 
 def test_zeros_inside_the_game_in_play_are_shown_to_the_operator(venue, table):
@@ -150,7 +150,7 @@ def test_a_game_on_which_the_dashboard_fails_leaves_nothing_and_holds_up_no_othe
     monkeypatch.setattr(games, "store", lambda db, played: store(db, played) // (played.uid != "a"))
     table.play("a", "b")
     table.exchange()
-    assert (venue.stored, len(caplog.records)) == (["b"], 1)
+    assert (venue.stored, len(caplog.records)) == (["b"], 2)  # the traceback, and the words
     assert "has failed on it (ZeroDivisionError)" in venue.health
 
 
@@ -210,6 +210,17 @@ def test_a_backup_on_a_new_machine_gets_the_later_games_of_each_table(venue, joi
     assert "No game has finished tonight" in new.words("/") or before
 
 
+def test_a_spare_cabinet_keeps_its_own_games_out_of_the_scores_that_are_restored_there(venue, join, tmp_path):
+    table, spare = join("table"), Venue(tmp_path / "spare")
+    its_own = join("spare", at=spare, is_own=True)
+    for each, game in ((table, "a"), (its_own, "a test")):
+        each.play(game.replace(" ", "-"))
+        each.exchange()
+    spare.restore(venue.back_up(tmp_path / "mine.db"))
+    its_own.exchange()
+    assert spare.stored == ["a"]
+
+
 def test_an_older_releases_journals_go_to_the_dashboard_that_they_were_played_for(venue, join, tmp_path):
     ours = f"address {token_id((venue.data / TOKEN_FILE).read_text().strip())}"
     labels = {"home": "", "here": ours, "away": "another token", "owed": "another token"}
@@ -241,15 +252,16 @@ def test_a_match_that_restored_scores_never_called_goes_on_and_is_rated_outside_
 
 
 def test_a_match_is_not_called_again_after_a_restore_if_the_table_has_played_it(venue, table, tmp_path):
-    venue.start(FOUR, finals="")
+    venue.start(FOUR)
     table.exchange()
     backup = venue.back_up(tmp_path / "mine.db")
     table.play_match()
     played = venue.night.groups[0]
     venue.restore(backup)
     table.restart()
-    table.uplink.exchange()
-    assert (table.uplink.orders.match, venue.night.groups[0].finish) == (None, played.finish)
+    table.uplink._report()
+    assert table.uplink.orders.match is None
+    assert (table.exchange().match.title, venue.night.groups[0].finish) == ("Final", played.finish)
 
 
 def test_two_tables_with_one_command_are_two_tables_and_keep_their_names(venue, join):
@@ -317,9 +329,9 @@ def test_another_release_is_named_on_both(venue, table, change):
 def test_a_match_is_not_called_again_while_its_game_is_waiting(venue):
     venue.start(FOUR)
     match = venue.ask()
-    assert venue.ask(waiting=1) is None
-    assert venue.ask(waiting=1, played_match=match.id) is None
-    assert venue.ask(waiting=1, phase="game", match=match.id) == match
+    assert venue.ask(cursor="ahead") is None
+    assert venue.ask(cursor="ahead", played_match=match.id) is None
+    assert venue.ask(cursor="ahead", phase="game", match=match.id) == match
 
 
 def test_a_long_change_holds_up_no_table_and_is_no_fault(venue, table):

@@ -18,6 +18,7 @@ from dashboard.store.database import COPY, FILE, FILES
 from engine.errors import RatscrewError
 from engine.messages import TOKEN_FILE
 from ratscrew.cli import main
+from tests.mishaps.conftest import Venue
 from tests.released.conftest import EXPECTED, STORED
 
 EIGHT = ["Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gil", "Hal"]
@@ -102,17 +103,35 @@ def test_a_harmed_file_is_set_aside_and_made_again_from_the_other(venue, used, n
 @pytest.mark.parametrize("name", FILES)
 def test_a_file_whose_log_was_cut_is_found_to_be_behind(venue, used, name):
     venue.cut_power()
-    os.truncate(log := used / f"{name}-wal", log.stat().st_size - 100)
+    os.truncate(used / f"{name}-wal", 100)
     venue.restart()
     assert f"{name} lacked the latest changes" in venue.health and is_whole(venue)
 
 
-def test_a_changed_value_is_noticed_and_the_operator_is_not_told_that_nothing_was_lost(venue, used):
+@pytest.mark.parametrize("name", FILES)
+@pytest.mark.parametrize(("old", "new"), [(b"Idaida", b"Adaida"), (b"correction TEXT", b"correctiom TEXT")])
+def test_one_changed_letter_is_traced_to_its_file(venue, used, name, old, new):
     venue.upkeep.close()
-    with closing(sqlite3.connect(used / COPY)) as db, db:
-        db.execute("UPDATE seats SET place = 3")
+    (used / name).write_bytes((used / name).read_bytes().replace(old, new))
     venue.restart()
-    assert "cannot be told" in venue.health and "Nothing was lost" not in venue.health and is_whole(venue)
+    assert f"{name} was damaged" in venue.health and "Ida" in venue.words("/") and is_whole(venue)
+
+
+def test_the_scores_can_soon_be_copied_without_their_log(venue, used, tmp_path):
+    venue.tend()
+    recovery.restore(tmp_path / "new", Path(shutil.copy(used / FILE, tmp_path)))
+    assert is_whole(Venue(tmp_path / "new"))
+
+
+def test_a_backup_that_is_damaged_on_its_way_replaces_nothing(venue, used, tmp_path, monkeypatch):
+    monkeypatch.setattr(
+        recovery.first_sign_in, "note", lambda data: patch(data / recovery.RESTORING, PAGE, bytes(PAGE))
+    )
+    mine = venue.back_up(tmp_path / "mine.db")
+    venue.upkeep.close()
+    with pytest.raises(RatscrewError, match="nothing has changed"):
+        recovery.restore(used, mine)
+    assert is_whole(venue)
 
 
 def test_a_usual_start_says_nothing_and_keeps_what_the_user_put_in_the_folder(venue, used):

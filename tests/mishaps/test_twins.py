@@ -11,7 +11,7 @@ from random import Random
 
 import pytest
 
-from dashboard.store import database, keys
+from dashboard.store import checksum, database, keys
 from dashboard.tournament.formats import FORMATS
 from engine.cards import SEATS
 from engine.record import Mark, parse_record
@@ -158,6 +158,8 @@ def try_a_night(folder, seed):
         for stop in range(2):
             for _ in range(random.randint(1, 20)):
                 night.act(random)
+            with closing(database.connect(night.venue.data)) as db:
+                assert checksum.is_right(db)
             unsent = {
                 name
                 for table in night.tables

@@ -99,7 +99,9 @@ def _read(source: Source, column: str, headed: bool | None) -> Source:
     except RatscrewError as error:
         return replace(source, error=titled(str(error)))
     if len(entries) > MOST_ENTRIES:
-        error_text = f"The list has {len(entries)} entries, and a night takes {MAX_PLAYERS} players. Cut it."
+        error_text = (
+            f"The list has {len(entries):,} entries, and a night takes {MAX_PLAYERS} players. Cut it."
+        )
         return replace(source, error=error_text)
     return replace(source, entries=tuple(entries), layout=layout)
 

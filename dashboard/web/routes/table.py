@@ -1,5 +1,6 @@
 """The routes that tables use. See engine/messages.py."""
 
+import logging
 import sqlite3
 from collections.abc import Callable
 from typing import TypeVar
@@ -33,9 +34,8 @@ def live() -> Response:
     if said.protocol != PROTOCOL:
         raise RatscrewError(_OTHER_RELEASE)
     cursor = tables.cursor(db, said.id)
-    if said.cursor != cursor:  # after a start or a restore, the table does not know that yet
-        said = replace(said, waiting=max(said.waiting, 1))
-    heard, night = _attend(said)
+    # The table's own count is from the cursor that it last heard.
+    heard, night = _attend(replace(said, waiting=0 if said.cursor == cursor else max(said.waiting, 1)))
     switches, offers = naming.read(db), state.offers.exchange(heard)
     orders = Orders(
         _match_for(heard, night),
@@ -47,7 +47,7 @@ def live() -> Response:
         switches.initials,
         state.house_records().scores,
         cursor,
-        (*tables.dashboard_ids(db), messages.token_id(state.upkeep.token)),
+        tables.dashboard_ids(db),
     )
     return _answer(orders)
 
@@ -60,6 +60,8 @@ def finished_games() -> Response:
         if batch.after != tables.cursor(db, batch.table_id):
             abort(messages.NOT_NOW, "the scores have another cursor for this table. Ask for it first.")
         faults = intake.store(db, batch, judged, state.now, state.tables.since_call_s)
+    for fault in faults:
+        logging.error(fault)
     return _answer(Stored(batch.cursor, faults))
 
 

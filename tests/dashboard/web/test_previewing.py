@@ -61,4 +61,8 @@ def test_an_empty_or_damaged_form_gets_a_message(bar):
 def test_a_preview_that_was_tampered_with_and_a_list_of_endless_lines_are_refused(bar):
     for nested in ("[" * 100_000, '[{"x":' * 20_000):
         assert bar.do("preview", check="", entries=nested).status_code == 400
-    assert "over 20,000 lines" in bar.do("preview", list="a\n" * 499_000).text
+    assert "over 70,000 lines" in bar.do("preview", list="-\n" * 499_000).text
+
+
+def test_names_are_added_from_a_preview_that_carries_a_large_list(bar):
+    assert bar.do("sign-up", name="Ann", saved="Ann,é" + "é" * 490_000).status_code == 303

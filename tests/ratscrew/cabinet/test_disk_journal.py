@@ -10,6 +10,7 @@ from engine.errors import RatscrewError
 from engine.events import Press
 from engine.record import Header, Labels, Mark, parse_record
 from engine.reflex import END_US
+from ratscrew.cabinet.deliveries import Recipient
 from ratscrew.cabinet.disk_journal import DiskJournal
 from ratscrew.files import read_record
 from tests.ratscrew.running import eventually, journals
@@ -37,7 +38,11 @@ def reopened(data):
 
 def offered(journal, cursor=""):
     """The games that a dashboard with this cursor would be sent next."""
-    return [game for batch in journal.outbox.batches("", cursor, frozenset("A")) for game in batch.games]
+    return [
+        game
+        for batch in journal.outbox.batches("", cursor, Recipient(frozenset("A"), frozenset()))
+        for game in batch.games
+    ]
 
 
 def files(journal):
@@ -79,7 +84,7 @@ def test_a_ruined_journal_is_left_alone_with_a_warning(tmp_path):
     journalled(tmp_path, IGNORED)
     [path] = journals(tmp_path)
     path.write_bytes(ruin := Random(0).randbytes(99))
-    assert "cannot be read" in reopened(tmp_path).warning
+    assert "missing or damaged" in reopened(tmp_path).warning
     assert path.read_bytes() == ruin
 
 
