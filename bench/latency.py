@@ -44,6 +44,9 @@ def measure(subject: str, data: Path, seconds: int, load: Callable[[int, float],
         assert process.stdin and process.stdout
         output = pool.submit(process.stdout.readlines)
         sleep(3)
+        with closing(HTTPConnection(HOST, port, timeout=120)) as connection:  # until its checks are over
+            connection.request("GET", "/api/scores")
+            connection.getresponse().read()
         with ProcessPoolExecutor(1, get_context("spawn")) as phones:
             loading = phones.submit(load, port, seconds + 2)
             sleep(2)

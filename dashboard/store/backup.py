@@ -41,7 +41,7 @@ def for_download(db: Database, data: Path) -> BinaryIO:
 def _copy(db: Database, path: Path) -> None:
     disk.discard(path)  # a power cut may have left one
     disk.need_room(path.parent, size_bytes(db))
-    db.cursor().execute("VACUUM INTO ?", [str(path.absolute())])  # a cursor reaches only the one file
+    db.cursor().execute("VACUUM INTO ?", [str(path.absolute())])
 
 
 def _number(path: Path) -> int:

@@ -16,7 +16,8 @@ def follow(db: Connection) -> None:
         gain, loss = (f"crc({', '.join(f'{row}.{name}' for name in columns)})" for row in ("new", "old"))
         for event, change in (("INSERT", gain), ("DELETE", f"-{loss}"), ("UPDATE", f"{gain} - {loss}")):
             db.execute(
-                f"""CREATE TEMP TRIGGER "{table} {event}" AFTER {event} ON main."{table}"
+                f"""CREATE TEMP TRIGGER IF NOT EXISTS "{table} {event}"
+                AFTER {event} ON main."{table}"
                 BEGIN UPDATE revision SET checksum = checksum + {change}; END"""
             )
 

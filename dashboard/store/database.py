@@ -32,10 +32,12 @@ class Damaged(sqlite3.DatabaseError):
 
 
 class Database(sqlite3.Connection):
-    """All but a SELECT also runs on the copy, so it must do the same in both: no `random()` and no clock."""
+    """All but a SELECT also runs on the copy, so it must do the same in both: no `random()` and no clock.
+    A statement on a `cursor()` reaches only the one file."""
 
     data: Path | None = None  # if these are a folder's scores, and not a file on its own
     copy: "Database | None" = None
+    has_written = False
     unlock: Callable[[], object] | None = None
 
     def execute(self, sql: str, parameters: Any = (), /) -> sqlite3.Cursor:
@@ -88,8 +90,6 @@ def connect(data: Path) -> Database:
         fcntl.flock(lock, fcntl.LOCK_SH)
         found = [data / name for name in FILES if (data / name).exists()] or [data / FILE]
         db, *copies = (undo.enter_context(closing(open_file(path))) for path in found)
-        for file in (db, *copies):
-            checksum.follow(file)
         undo.pop_all()
     db.data, db.copy, db.unlock = data, next(iter(copies), None), weakref.finalize(db, os.close, lock)
     return db
@@ -101,6 +101,10 @@ def writing(db: Database, patience_s: float = PATIENCE_S) -> Iterator[None]:
     if db.data:
         disk.need_room(db.data, 0 if db.copy else size_bytes(db))  # or one file may get what the other cannot
     files = [db.copy, db] if db.copy else [db]
+    if db.copy and not db.has_written:
+        for file in files:
+            checksum.follow(file)
+        db.has_written = True
     try:
         db.execute(f"PRAGMA busy_timeout = {round(1000 * patience_s)}")
         try:
@@ -121,12 +125,12 @@ def writing(db: Database, patience_s: float = PATIENCE_S) -> Iterator[None]:
 @contextmanager
 def reading(db: Database) -> Iterator[None]:
     """Queries that all see the same moment."""
-    db.execute("SAVEPOINT reading")  # unlike BEGIN, it may stand inside another
+    db.cursor().execute("SAVEPOINT reading")  # unlike BEGIN, it may stand inside another
     try:
         yield
     finally:
         if db.in_transaction:  # some errors end it
-            db.execute("RELEASE reading")
+            db.cursor().execute("RELEASE reading")
 
 
 @contextmanager

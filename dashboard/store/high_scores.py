@@ -5,7 +5,7 @@ from dashboard.store.database import Database, revision
 from engine.cards import SEATS
 from engine.high_scores import CATEGORIES, RUNS, SLAPS, TOP, HighScore, HighScores, Ladder, ladder
 
-FEW_GAMES = 300
+FEW_GAMES = 2000
 
 _TALLIED = """SELECT category, abs(merit), game, seat, name, player, since
     FROM tallies CROSS JOIN players ON id = player WHERE name IS NOT NULL AND span = ?"""

@@ -1,5 +1,7 @@
 """A player's recent games, for the charts on their page."""
 
+from operator import attrgetter
+
 import msgspec
 from msgspec import Struct
 
@@ -13,7 +15,8 @@ _RECENT = """SELECT game, place, started, score, wrong_slaps, slaps_us
     WHERE player = :player AND NOT void ORDER BY game DESC LIMIT :recent"""
 
 
-class Appearance(Struct, frozen=True):
+class Appearance(Struct, frozen=True, array_like=True):
+    game: int
     started: str
     score: int | None  # of a Reflex run
     wrong_slaps: int
@@ -28,12 +31,11 @@ class Rival(Struct, frozen=True):
 
 
 def appearances(db: Database, player: int) -> list[Appearance]:
-    """Oldest first."""
-    rows = db.execute(_RECENT, {"player": player, "recent": RECENT}).fetchall()
-    return [
-        Appearance(row["started"], row["score"], row["wrong_slaps"], _numbers(row["slaps_us"]))
-        for row in reversed(rows)
-    ]
+    """Oldest first. As one row, because a thread gives up the interpreter for each."""
+    fields = "json_array(game, started, score, wrong_slaps, json('[' || coalesce(slaps_us, '') || ']'))"
+    query = f"SELECT json_group_array({fields}) FROM ({_RECENT})"
+    [listed] = db.execute(query, {"player": player, "recent": RECENT}).fetchone()
+    return sorted(msgspec.json.decode(listed, type=list[Appearance]), key=attrgetter("game"))
 
 
 def house_slaps_us(db: Database) -> list[int]:
@@ -43,7 +45,7 @@ def house_slaps_us(db: Database) -> list[int]:
         WHERE game > (SELECT max(id) FROM games) - ? AND bot IS NULL""",
         [RECENT],
     ).fetchone()
-    return _numbers(listed)
+    return msgspec.json.decode(f"[{listed or ''}]", type=list[int])
 
 
 def rivals(db: Database, player: int) -> list[Rival]:
@@ -56,7 +58,3 @@ def rivals(db: Database, player: int) -> list[Rival]:
         {"player": player, "recent": RECENT, "rivals": RIVALS},
     )
     return [Rival(*row) for row in rows]
-
-
-def _numbers(listed: str | None) -> list[int]:
-    return msgspec.json.decode(f"[{listed or ''}]", type=list[int])

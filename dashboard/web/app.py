@@ -11,6 +11,7 @@ from dashboard.tournament.formats import FORMATS
 from dashboard.web import access, clocks, refusals
 from dashboard.web.routes import (
     api,
+    assets,
     downloads,
     guest,
     health,
@@ -42,7 +43,7 @@ class _Number(IntegerConverter):
 def create_app(
     data: Path, host: str = "127.0.0.1", port: int = 0, clock: Callable[[], float] = clocks.uptime_s
 ) -> Flask:
-    app = Flask(__name__)
+    app = Flask(__name__, static_folder=None)
     state = AppState(data, host, port, clock)
     app.extensions.update(state=state, snapshots=Snapshots())
     app.teardown_appcontext(state.end_request)
@@ -57,6 +58,7 @@ def create_app(
     # Links would take a third of a page's time. For the cache's sake, templates name endpoints in full.
     app.jinja_env.globals["url_for"] = lru_cache(2048)(app.url_for)
     access.guard(app, state.upkeep.cookie_key)
+    assets.serve(app)
     for module in (
         guest,
         api,

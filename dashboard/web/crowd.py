@@ -1,12 +1,15 @@
 """What waitress lacks for a crowd: no address may shut out another, and no refused body is kept."""
 
+import select
 import socket
 from collections import Counter, deque
 from collections.abc import Callable
 from io import BytesIO
+from time import monotonic
 from typing import Any
 
 from flask import Flask
+from waitress import wasyncore
 from waitress.adjustments import Adjustments
 from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser, ParsingError
@@ -29,6 +32,26 @@ class Server(TcpWSGIServer):
         super().__init__(app, _sock=listener, adj=adjustments, sockinfo=address, bind_socket=False)
         self.app, self.channel_class = app, _Channel
         self.task_dispatcher.queue = _Turns()
+
+    def run(self) -> None:
+        """Waitress's loop asks every connection what it waits for at each turn, which is slow in a crowd.
+        One that waits only for a request is asked again when it stirs, or after a second."""
+        poller, waits, sweep_s = select.poll(), dict[int, int](), 0.0
+        unsettled: set[int] = set()
+        while True:
+            if monotonic() > sweep_s:
+                unsettled, sweep_s = set(waits), monotonic() + 1
+            for fileno in unsettled | (self._map.keys() ^ waits.keys()):
+                if end := self._map.get(fileno):
+                    waits[fileno] = select.POLLIN * end.readable() | select.POLLOUT * bool(end.writable())
+                    poller.register(fileno, waits[fileno])
+                elif waits.pop(fileno, None) is not None:
+                    poller.unregister(fileno)
+            unsettled = {fileno for fileno in unsettled if waits.get(fileno, select.POLLIN) != select.POLLIN}
+            for fileno, events in poller.poll(1000):
+                unsettled.add(fileno)
+                if end := self._map.get(fileno):
+                    wasyncore.readwrite(end, events)
 
     def handle_accept(self) -> None:
         """With too many connections, the address that has the most loses its idlest."""

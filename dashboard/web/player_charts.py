@@ -1,7 +1,8 @@
 """The charts on a player's page."""
 
-from collections import Counter
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from math import ceil
 from statistics import median
 
@@ -32,7 +33,7 @@ class Progress(Struct, frozen=True):
 def spread(own_us: list[int], house_us: list[int]) -> Spread | None:
     if not own_us:
         return None
-    house_us = house_us or own_us
+    own_us, house_us = sorted(own_us), sorted(house_us or own_us)
     own, house = _percentages(own_us), _percentages(house_us)
     ranges = [f"{bin_ * BIN_MS} to {(bin_ + 1) * BIN_MS} ms" for bin_ in range(BINS - 1)] + ["Slower"]
     labels: dict[float, str] = {0: "0", 2: "200", 4: "400", 6: "600", 8: "800 ms", BINS: "slower"}
@@ -71,10 +72,9 @@ def _progress(games: list[Appearance], figure: Callable[[list[Appearance]], int]
     )
 
 
-def _percentages(slaps_us: list[int]) -> list[int]:
-    counts = Counter(us // (BIN_MS * 1000) for us in slaps_us)
-    bins = [counts.pop(bin_, 0) for bin_ in range(BINS - 1)] + [counts.total()]
-    return [round(100 * each / len(slaps_us)) for each in bins]
+def _percentages(sorted_us: list[int]) -> list[int]:
+    edges = [*(bisect_left(sorted_us, bin_ * BIN_MS * 1000) for bin_ in range(BINS)), len(sorted_us)]
+    return [round(100 * (end - start) / len(sorted_us)) for start, end in pairwise(edges)]
 
 
 def _outline(heights: list[int]) -> list[Point]:

@@ -22,7 +22,7 @@ from engine.messages import MAX_BATCH_BYTES
 
 THREADS = 6  # so that guests have some while a long change holds up the operator and the tables
 IDLE_S = 60
-SWITCH_INTERVAL_S = 0.001  # how long a busy thread may keep a guest's from the interpreter, each time
+SWITCH_INTERVAL_S = 0.0005  # how long a busy thread may keep a guest's from the interpreter, each time
 
 
 def open_server(data: Path, host: str, port: int) -> crowd.Server:
@@ -47,7 +47,6 @@ def open_server(data: Path, host: str, port: int) -> crowd.Server:
         app,
         listener,
         threads=THREADS,
-        asyncore_use_poll=True,
         channel_timeout=IDLE_S,
         cleanup_interval=IDLE_S // 4,
         max_request_header_size=16_384,

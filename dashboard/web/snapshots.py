@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import wraps
 from hashlib import sha256
 from math import inf
-from threading import Lock
+from threading import RLock
 
 from flask import Response, copy_current_request_context, current_app, request
 from msgspec import Struct
@@ -30,19 +30,20 @@ class Snapshot(Struct, frozen=True):
 class Snapshots:
     def __init__(self) -> None:
         self._pages: OrderedDict[str, Snapshot] = OrderedDict()
-        self._lock = Lock()
-        self._refreshing = Lock()
+        # Pages made at once take far longer than in turn, because each query hands the interpreter over.
+        self._making = RLock()
 
     def get(self, path: str, state: Callable[[], object], make: Callable[[], str]) -> Snapshot:
-        old, now_s = self._pages.get(path), app_state().clock()
-        with reading(app_state().db):
-            now = state()
+        if (old := self._pages.get(path)) and old.state == state():
+            return old
+        with self._making, reading(app_state().db):
+            old, now, now_s = self._pages.get(path), state(), app_state().clock()
             if old and old.state == now:
                 return old
-            body = make().encode()
-        before_s = old.made_s if old else -inf
-        page = Snapshot(now, sha256(body).hexdigest()[:20], gzip.compress(body, 3, mtime=0), now_s, before_s)
-        with self._lock:
+            body, before_s = make().encode(), old.made_s if old else -inf
+            page = Snapshot(
+                now, sha256(body).hexdigest()[:20], gzip.compress(body, 3, mtime=0), now_s, before_s
+            )
             self._pages[path] = page
             self._pages.move_to_end(path)
             if len(self._pages) > MAX_PAGES:
@@ -57,11 +58,11 @@ class Snapshots:
     def refresh(self, path: str, state: Callable[[], object], make: Callable[[], str]) -> None:
         """Unless it is fresh enough, or another thread is at this work."""
         page = self._pages.get(path)
-        if page and app_state().clock() - page.made_s >= FRESH_S and self._refreshing.acquire(blocking=False):
+        if page and app_state().clock() - page.made_s >= FRESH_S and self._making.acquire(blocking=False):
             try:
                 self.get(path, state, make)
             finally:
-                self._refreshing.release()
+                self._making.release()
 
 
 def snapshot(
