@@ -191,6 +191,7 @@ def test_that_fails_if_the_second_copy_is_not_written(tmp_path, monkeypatch):
         db = connect(data)
         with closing(db.copy):
             db.data = db.copy = None
+        checksum.follow(db)
         return db
 
     connect = database.connect

@@ -113,8 +113,9 @@ def test_a_disk_that_cannot_be_written_does_not_stop_a_game(tmp_path):
     result = run(
         "play", *TYPED, "--deal", deal, "--data", "table.toml/data", "--port", free_port(), input="flip 1\n"
     )
-    assert (result.returncode, "Seat 2 wins" in result.stdout) == (0, True)
+    assert (result.returncode, "Seat 2 wins" in result.stdout) == (1, True)
     assert "Games are not being saved" in result.stderr
+    assert "The table has stopped, and lost 1 finished game." in result.stderr
     assert "Traceback" not in result.stderr
 
 
