@@ -117,7 +117,7 @@ def lamps() -> None:
 
 def polls() -> None:
     with busy_night(100_000) as (data, bar):
-        ours = latency.measure("ours", data, 60, bar)
+        ours = latency.measure("ours", data, 180, bar)
     at_most("A phone's poll, p99", percentile(ours.load.polls_ms, 0.99), 100, "ms")
     at_most("  a whole page, p99", percentile(ours.load.pages_ms, 0.99), 100, "ms")
     report("  failed requests", str(ours.load.failures), "none", not ours.load.failures)

@@ -14,6 +14,7 @@ from waitress.adjustments import Adjustments
 from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser, ParsingError
 from waitress.server import TcpWSGIServer
+from waitress.task import WSGITask
 
 from dashboard.web import access
 
@@ -93,8 +94,17 @@ class _Turns:
         return theirs.popleft()
 
 
+class _Task(WSGITask):
+    def set_close_on_finish(self) -> None:
+        """Waitress would hang up after a 304, for having no length. That is the answer to most polls."""
+        keeps_alive = self.version == "1.1" and self.request.headers.get("CONNECTION", "").lower() != "close"
+        if self.has_body or not keeps_alive:
+            super().set_close_on_finish()
+
+
 class _Channel(HTTPChannel):
     server: Server
+    task_class = _Task
 
     def parser_class(self, adjustments: Adjustments) -> HTTPRequestParser:
         if self.requests:

@@ -108,6 +108,19 @@ def test_hundreds_of_phones_behind_one_address_keep_their_connections(tmp_path):
         assert {phone.recv(12) for phone in phones} == {b"HTTP/1.1 200"}
 
 
+@pytest.mark.parametrize(("wish", "hangs_up"), [("keep-alive", False), ("close", True)])
+def test_a_poll_that_finds_no_change_keeps_its_connection_unless_asked(tmp_path, wish, hangs_up):
+    with serving(tmp_path) as port, closing(HTTPConnection(HOST, port, PATIENCE_S)) as phone:
+        phone.request("GET", "/api/scores")
+        (first := phone.getresponse()).read()
+        for _ in range(2):
+            phone.request(
+                "GET", "/api/scores", None, {"If-None-Match": first.headers["ETag"], "Connection": wish}
+            )
+            (answer := phone.getresponse()).read()
+            assert (answer.status, answer.will_close) == (304, hangs_up)
+
+
 def test_addresses_take_turns_however_many_requests_one_has_waiting():
     class Channel:
         def __init__(self, address):
