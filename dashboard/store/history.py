@@ -8,6 +8,7 @@ from msgspec import Struct
 from dashboard.store.database import Database
 
 RECENT = 500  # games, so that a regular's page is as quick as a newcomer's
+HOUSE_RECENT = 100  # games, which hold some thousands of slaps
 RIVALS = 10
 
 _RECENT = """SELECT game, place, started, score, wrong_slaps, slaps_us
@@ -43,7 +44,7 @@ def house_slaps_us(db: Database) -> list[int]:
     [listed] = db.execute(
         """SELECT group_concat(slaps_us) FROM seats
         WHERE game > (SELECT max(id) FROM games) - ? AND bot IS NULL""",
-        [RECENT],
+        [HOUSE_RECENT],
     ).fetchone()
     return msgspec.json.decode(f"[{listed or ''}]", type=list[int])
 

@@ -19,6 +19,11 @@ _LATEST = """SELECT id, name, CAST(round(1000 + 20 * (mu - 3 * sigma)) AS INTEGE
     FROM players CROSS JOIN ratings
         ON player = id AND game = (SELECT max(game) FROM ratings WHERE player = id)
     WHERE name IS NOT NULL"""
+# Most players are visitors with no rating. This hops from one who has a rating to the next.
+_RATED = """WITH rated (id) AS (
+    SELECT min(player) FROM ratings
+    UNION SELECT (SELECT min(player) FROM ratings WHERE player > id) FROM rated
+) SELECT id FROM rated"""
 
 
 class Rated(Struct, frozen=True):
@@ -77,7 +82,8 @@ def _rate(db: Database, game: int, places: list[tuple[int | None, int]]) -> None
 
 
 def leaderboard(db: Database, most: int) -> list[Rated]:
-    return [Rated(*row) for row in db.execute(f"{_LATEST} ORDER BY mu - 3 * sigma DESC, id LIMIT ?", [most])]
+    query = f"{_LATEST} AND id IN ({_RATED}) ORDER BY mu - 3 * sigma DESC, id LIMIT ?"
+    return [Rated(*row) for row in db.execute(query, [most])]
 
 
 def of_player(db: Database, player: int) -> Rated | None:
