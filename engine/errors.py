@@ -11,7 +11,7 @@ class RatscrewError(Exception):
 def shown(value: object) -> str:
     """A user's value, short and with no control character, to quote in a message."""
     text = repr(value)
-    return text if len(text) <= 40 else text[:37] + "..."
+    return text if len(text) <= 40 else f"{text[:36]}...{text[-1]}"
 
 
 def unknown(kind: str, word: object, known: Iterable[str]) -> RatscrewError:
