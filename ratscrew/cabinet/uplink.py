@@ -1,18 +1,17 @@
 """The table as the dashboard's client: it sends the live view, fetches orders and delivers its games."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
+from hashlib import sha256
 from math import inf
 from pathlib import Path
-from secrets import token_hex
+from socket import gethostname
 from threading import Event
 from time import monotonic
 
 import msgspec
 from msgspec.structs import replace
 
-from dashboard.disk import kept_secret
 from engine.messages import GAMES_ROUTE, LIVE_ROUTE, NOT_NOW, Live, Orders, Stored, token_id
 from engine.wording import player_name
 from hardware.scene import Scene
@@ -25,16 +24,17 @@ POLL_S = 0.2
 HEARTBEAT_S = 1
 PATIENCE_S = 10  # before a silent dashboard is a fault; it takes a few seconds to start on a Pi
 SHOWN_S = 60  # that a game cannot be scored
-ID_FILE = "table-id"
 PI_SERIAL = Path("/proc/device-tree/serial-number")
+MACHINE_ID = Path("/etc/machine-id")
 
 
 def identity(data: Path) -> str:
-    """With the file's inode and a Pi's serial number, so that a copied folder or card is another table."""
-    serial = PI_SERIAL.read_bytes().hex() if PI_SERIAL.exists() else ""
-    with suppress(OSError):  # the journal has a fault of its own then
-        return f"{kept_secret(data / ID_FILE)} {(data / ID_FILE).stat().st_ino} {serial}"
-    return serial or token_hex(16)
+    """A table is a folder on a machine. So no file's loss changes it, and a copied card is another table."""
+    if PI_SERIAL.exists():
+        machine = PI_SERIAL.read_bytes()
+    else:
+        machine = gethostname().encode() + (MACHINE_ID.read_bytes() if MACHINE_ID.exists() else b"")
+    return sha256(machine + bytes(data.resolve())).hexdigest()[:32]
 
 
 class Uplink:

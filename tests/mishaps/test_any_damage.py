@@ -22,7 +22,7 @@ FILES = {
     "a game that is owed": "games/000002-*",
     "the game in play": "games/000003-*",
     **{name + suffix: name + suffix for name in database.FILES for suffix in ("", "-wal", "-shm")},
-    **{name: name for name in ("last-game", "delivered.json", "table-token", "table-id")},
+    **{name: name for name in ("last-game", "delivered.json", "table-token")},
     **{name: name for name in ("cookie-key", "operator-pin", "spare-key", "sessions")},
 }
 WAYS = {

@@ -283,13 +283,23 @@ def test_a_copy_of_a_tables_folder_is_another_table(venue, table, join):
     assert "Table 2 is on" in venue.health and "Table 3 is on" in venue.health
 
 
-def test_a_table_that_has_lost_its_identity_takes_up_its_name_again(venue, table):
+@pytest.mark.parametrize("mark", ["PI_SERIAL", "MACHINE_ID"])
+def test_a_table_is_its_folder_on_its_machine_whatever_files_are_there(tmp_path, monkeypatch, mark):
+    monkeypatch.setattr(uplink, "PI_SERIAL", tmp_path / "none")
+    monkeypatch.setattr(uplink, mark, machine := tmp_path / "machine")
+    machine.write_text("first")
+    first = uplink.identity(data := tmp_path / "data")
+    data.mkdir()
+    assert uplink.identity(data) == first
+    machine.write_text("second")
+    assert uplink.identity(data) != first
+
+
+def test_a_table_that_moves_to_another_folder_takes_up_its_name_again(venue, table, join):
     venue.start(FOUR)
     match = table.exchange().match
-    (table.data / "table-id").write_bytes(b"\0" * 33)
     venue.now_s += 60
-    table.restart()
-    assert table.exchange().match == match
+    assert join("moved").exchange().match == match
 
 
 def test_a_full_disk_is_named_on_both_and_the_table_stays_live(venue, table, monkeypatch):

@@ -32,7 +32,7 @@ PUBLIC = ("guest.", "api.")
 
 @pytest.fixture(autouse=True)
 def twins_are_the_same_tables(monkeypatch):
-    monkeypatch.setattr(uplink, "identity", lambda data: uplink.kept_secret(data / uplink.ID_FILE))
+    monkeypatch.setattr(uplink, "identity", lambda data: data.name)
     # Hashing PINs would be half of the time.
     hashed = keys.generate_password_hash
     monkeypatch.setattr(keys, "generate_password_hash", lambda pin, _: hashed(pin, "pbkdf2:sha256:1"))
