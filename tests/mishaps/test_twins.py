@@ -42,7 +42,8 @@ class Night(ExitStack):
     def __init__(self, folder, now_s=0):
         super().__init__()
         self.venue = venue = Venue(folder / FOLDERS[0])
-        venue.now_s = now_s
+        venue.now_s, self.posted = now_s, bytearray()
+        venue.impostor = lambda route, body: self.posted.extend(body)
         self.callback(venue.upkeep.close)
         self.tables = [Cabinet(venue, folder / name, name, is_own=name == FOLDERS[0]) for name in FOLDERS]
         for table in self.tables:
@@ -110,6 +111,11 @@ class Night(ExitStack):
         }
         random.choices(list(acts), list(acts.values()))[0]()
 
+    def unsent(self):
+        """The journals with a game, or a name given since, that the dashboard has not had."""
+        journals = (path for table in self.tables for path in table.data.glob("games/*"))
+        return {path.name for path in journals if path.read_bytes() not in self.posted}
+
     def page(self, path):
         return self.venue.operator.get(path).text
 
@@ -129,7 +135,7 @@ class Night(ExitStack):
 
 
 def damage(folder, unsent, random):
-    """Any file but a journal that no dashboard has had, which is the only one of its game."""
+    """Any file but an unsent journal, whose news is nowhere else."""
     files = sorted(path for path in folder.rglob("*") if path.is_file() and path.name not in unsent)
     path = random.choice(
         [path for path in files if path.name.startswith("scores")] if random.random() < 0.8 else files
@@ -160,11 +166,7 @@ def try_a_night(folder, seed):
                 night.act(random)
             with closing(database.connect(night.venue.data)) as db:
                 assert checksum.is_right(db)
-            unsent = {
-                name
-                for table in night.tables
-                for name in table.journal.outbox._names[-table.waiting or 10**9 :]
-            }
+            unsent = night.unsent()
             if random.random() < 0.3:  # a clean stop, which folds the logs into the databases
                 night.venue.upkeep.close()
             stopped = shutil.copytree(folder / "night", folder / f"stop-{stop}")
