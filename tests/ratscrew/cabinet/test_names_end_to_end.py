@@ -36,15 +36,15 @@ def cabinet(tmp_path):
 def play_a_game(table):
     """Seat 1 takes every race, no sooner than a person could. Then the result comes up."""
     table.type("flip 1")
-    turn, pile, flips = table.expect("deal")["first"], [], 0
-    while pile or flips < FLIPS:
-        table.type(f"flip {turn}")
-        card = table.expect("card")
-        turn, pile, flips = card["turn"], [*pile, card["card"]], flips + 1
+    table.type(f"flip {table.expect('deal')['first']}")
+    pile = []
+    while (card := table.expect("card", "end"))["event"] == "card":  # at the limit, or if seat 2 runs out
+        turn, pile = card["turn"], [*pile, card["card"]]
         if showing(pile, PATTERNS):
             time.sleep(0.2)
             table.type("slap 1")
             turn, pile = table.expect("take")["seat"], []
+        table.type(f"flip {turn}")
     table.expect("phase", phase="result")
 
 
