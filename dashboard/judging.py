@@ -6,8 +6,8 @@ from hashlib import sha256
 from msgspec import Struct
 from msgspec.structs import replace
 
-from dashboard.names import MAX_NAME, name_key, tidy
 from engine.errors import RatscrewError
+from engine.names import MAX_NAME, name_key, tidy
 from engine.record import Labels, Record, format_record
 from engine.replay import replay, replay_run
 from engine.seating import last_seating, mostly_bots

@@ -49,6 +49,11 @@ class HighScore(Struct, frozen=True):
     def merit(self) -> int:
         return CATEGORIES[self.category].sign * self.value
 
+    @property
+    def key(self) -> str:
+        """It stays the same whatever name is put on the score."""
+        return f"{self.category} {self.since} {self.game} {self.seat} {self.value}"
+
 
 Ladder = tuple[HighScore, ...]  # best first
 
@@ -75,19 +80,20 @@ class Broken(Struct, frozen=True):
 
 def ladder(scores: Iterable[HighScore]) -> Ladder:
     """Each holder's best. Of two that are level, the one that was there first is ahead."""
-    best: dict[tuple[str, int], HighScore] = {}
+    best: dict[tuple[int | None, int], HighScore] = {}
     for score in sorted(scores, key=lambda score: (-score.merit, score.game)):
         if score.value >= CATEGORIES[score.category].least:
-            best.setdefault((score.name.casefold(), 0 if score.name else score.seat), score)
+            best.setdefault((score.player, 0 if score.player else score.seat), score)
     return tuple(best.values())[:TOP]
 
 
-def broken(before: HighScores, after: HighScores) -> Broken | None:
-    """The greatest record that a game since `before` has broken. A leader's next win breaks nothing."""
+def broken(before: HighScores, after: HighScores) -> list[Broken]:
+    """One for each category at most, the greatest first. A leader's next win breaks nothing."""
+    found: dict[str, Broken] = {}
     for span in SPANS:
-        for category, old in before.ladders.get(span, {}).items():
+        for category, old in before.ladders[span].items():
             new = after.ladders[span][category]
-            is_beaten = old and new and new[0].merit > old[0].merit and new[0].game > before.games
+            is_beaten = old and new and new[0].merit > old[0].merit
             if is_beaten and (category != WINS or new[0].player != old[0].player):
-                return Broken(span, new[0], old[0])
-    return None
+                found.setdefault(category, Broken(span, new[0], old[0]))
+    return list(found.values())

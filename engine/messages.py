@@ -1,14 +1,15 @@
 """What a table and its dashboard say to each other. The table asks, with `Authorization: Bearer TOKEN`."""
 
 from hashlib import sha256
+from typing import Literal
 
 from msgspec import Struct
 
-from engine.high_scores import HighScores
+from engine.high_scores import Broken, HighScores
 from engine.rules import Rules
 from engine.view import View
 
-PROTOCOL = 3  # changes when a table and a dashboard of different releases could mistake each other
+PROTOCOL = 4  # changes when a table and a dashboard of different releases could mistake each other
 LIVE_ROUTE = "/api/table/live"  # POST a `Live` as JSON, on a change and every second; the answer is `Orders`
 GAMES_ROUTE = "/api/table/games"  # POST a `Batch` as MessagePack; the answer is `Stored`
 NOT_NOW = 409  # the status of a refusal that will pass by itself
@@ -21,23 +22,34 @@ DEFAULT_PORT = 8052
 class Match(Struct, frozen=True):
     id: str  # new each time that a match is called, and it comes back in the record's header
     title: str  # such as "Round 2, group 3"
-    names: dict[int, str]  # by seat
+    names: dict[int, str]  # by seat, even if hidden
     rules: Rules
 
 
 class Offer(Struct, frozen=True):
-    """A name that a phone has offered for a seat. Only a press at that seat accepts it."""
+    """A name that is proposed at a seat. Only both of that seat's buttons, held, accept it."""
 
-    id: str
     seat: int
     name: str
-    played: bool = False  # its sender also played the game that has just ended there
+    game: str = ""  # the id of the one game that it would sign. With none, it would take the seat.
+    id: str = ""  # if it came from a phone
+
+
+Reply = Literal["accepted", "refused", "taken"]  # the last if another seat has the name
 
 
 class Naming(Struct, frozen=True):
-    offers: tuple[Offer, ...] = ()  # on the screen now
-    replies: dict[str, bool] = {}  # whether each of the latest offers was accepted, by its id
-    unsigned: tuple[int, ...] = ()  # the seats whose last game can still be given a name
+    """The names are as they were given, so they may be hidden ones."""
+
+    on_screen: dict[int, str] = {}  # by seat
+    seated: dict[int, str] = {}  # those that the next deal will have
+    unsigned: tuple[int, ...] = ()  # the seats that may sign the result on the screen
+    asking: tuple[str, ...] = ()  # the ids of the offers on the screen
+    replies: dict[str, Reply] = {}  # to the latest offers, by id
+
+    @property
+    def names(self) -> set[str]:
+        return {*self.on_screen.values(), *self.seated.values()}
 
 
 class Refusal(Struct, frozen=True):
@@ -78,7 +90,6 @@ class Live(Struct, frozen=True):
     view: View | None = None
     notices: tuple[str, ...] = ()
     naming: Naming = Naming()
-    people: tuple[str, ...] = ()  # those of `names` that people have
     game: str = ""  # the id of its latest game
     played_match: str = ""  # the last that it finished, which it will not play again
     id: str = ""  # its own, the same after a restart
@@ -98,11 +109,15 @@ class Orders(Struct, frozen=True):
     # that one: this is how the operator puts a match back or changes who is in it.
     match: Match | None = None
     guest_url: str = ""  # for the QR code; empty with no network
-    offers: tuple[Offer, ...] = ()  # for this table, at most one for a seat
-    renamed: dict[str, str] = {}  # the names at this table that the operator has changed; "" if one is gone
+    offers: tuple[Offer, ...] = ()  # for this table
+    typing: bool = False  # somebody is typing a name on a phone
+    shown_as: dict[str, str] = {}  # where the public sees another name than was given; "" if it sees none
     phones: bool = False  # may offer names
     initials: bool = True  # may be entered at the table
     high_scores: HighScores | None = None
+    game: str = ""  # the id of this table's latest, as far as the dashboard has heard
+    news: tuple[Broken, ...] = ()  # the records that it has broken
+    hides_score: bool = False  # the operator has hidden one of its scores
     cursor: str = ""  # up to which the scores have this table's games
     dashboard_ids: frozenset[str] = frozenset()  # any one of them shows that these are the same scores
 

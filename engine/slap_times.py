@@ -32,16 +32,23 @@ def timed_slaps(record: Record, races: Sequence[Race]) -> list[Slap]:
     return slaps
 
 
-def fastest_slaps(record: Record, referee: Referee) -> dict[int, Slap]:
-    """By `RULE`, for each person who has one. The fastest is first, or in a tie the one judged first."""
+def proven_slaps(record: Record, referee: Referee) -> list[Slap]:
+    """Those whose time may be claimed by `RULE`. The fastest is first, or in a tie the one judged first."""
     doubts, people = record.doubts, record.header.hands.keys() - mostly_bots(record)
     races = [_unprompted(race, referee) for race in referee.races if not race.is_in_doubt(doubts)]
-    matched, fastest = Counter[int](), {}
+    matched, proven = Counter[int](), []
     for slap in sorted(timed_slaps(record, races), key=attrgetter("reaction_us")):
-        if slap.seat in people:
-            matched[slap.seat] += 1
-            if matched[slap.seat] == PROOF + referee.wrong_slaps[slap.seat]:
-                fastest[slap.seat] = slap
+        matched[slap.seat] += 1
+        if slap.seat in people and matched[slap.seat] >= PROOF + referee.wrong_slaps[slap.seat]:
+            proven.append(slap)
+    return proven
+
+
+def fastest_slaps(record: Record, referee: Referee) -> dict[int, Slap]:
+    """For each person who has one, in the same order."""
+    fastest: dict[int, Slap] = {}
+    for slap in proven_slaps(record, referee):
+        fastest.setdefault(slap.seat, slap)
     return fastest
 
 

@@ -6,16 +6,16 @@ from msgspec import Struct
 
 from engine.events import Scored
 from engine.high_scores import Broken, Ladder
-from engine.messages import Naming
+from engine.messages import Naming, Offer
 from engine.races import Race, Slap
 from engine.rules import CLASSIC, Rules
 from engine.view import View
 from engine.wiring import Button
 
 DEAL_IN_US = 6_000_000  # how long after a walk-up game's deal a newcomer is still dealt in
-HOLD_US = 1_000_000  # to choose from a prompt
+HOLD_US = 1_000_000  # to choose from a prompt, or to accept a name
 INITIALS = 3
-BACK_LETTER = "<"  # it rubs out an initial, or gives up if there is none
+NO_LETTER = "_"
 
 
 class Player(Struct, frozen=True):
@@ -23,6 +23,7 @@ class Player(Struct, frozen=True):
     bot: str | None = None  # its level
     ready: bool = True  # False while a call or a pause waits for this player to press
     away: bool = False  # the bot is standing in for a person
+    hidden: bool = False  # they have a name, which may not be shown
 
 
 class Answer(Struct, frozen=True):
@@ -32,11 +33,20 @@ class Answer(Struct, frozen=True):
     until_us: int  # on the table's clock
 
 
-class Initials(Struct, frozen=True):
-    """A seat that may sign a high score."""
+class Question(Struct, frozen=True):
+    """What a seat accepts by holding both buttons. An offer with no name asks whether to enter initials."""
 
-    letters: str = ""  # taken so far
-    choices: str = ""  # the letter on offer and the next few; empty until the seat has begun
+    offer: Offer
+    held_us: int | None = None  # since when both have been down, on the table's clock
+
+
+class Initials(Struct, frozen=True):
+    """As they are being entered."""
+
+    letters: str  # one for each slot
+    slot: int  # that flip turns, or `INITIALS` once they are only to be confirmed
+    coming: str  # the next few letters that flip will bring
+    until_us: int  # when they are given up, on the table's clock
 
 
 class Solo(Struct, frozen=True):
@@ -113,8 +123,11 @@ class Scene(Struct, frozen=True):
 
     ranking: Ranking | None = None  # in attract mode between demonstrations, and beside a Reflex result
     broken: Broken | None = None  # on a result, a record that has just fallen
+    hides_score: bool = False  # on a result, the operator has hidden one of its records
+    questions: dict[int, Question] = {}
     initials: dict[int, Initials] = {}
-    naming: Naming = Naming()
+    newcomers: dict[int, str] = {}  # on a result, the names that have taken a seat since the game
+    naming: Naming = Naming()  # for the dashboard. Its names are never drawn.
 
     prompt: Prompt | None = None
     switches: tuple[SwitchReading, ...] = ()

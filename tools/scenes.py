@@ -16,7 +16,7 @@ from engine.rules import CLASSIC, PRESETS, Rules
 from engine.view import View
 from engine.wiring import SERVICE, Button
 from hardware.gpio.pins import describe
-from hardware.scene import Answer, Initials, Player, Prompt, Ranking, Scene, Solo, SwitchReading
+from hardware.scene import Answer, Initials, Player, Prompt, Question, Ranking, Scene, Solo, SwitchReading
 from ratscrew.table.demo import demo
 from ratscrew.table.menu_pages import NO_PIN, NO_WIRING
 from ratscrew.table.modes.switches import TO_MENU
@@ -190,8 +190,8 @@ def _ladder(category: str, values: range) -> Ladder:
 
 def _names_and_records() -> dict[str, Scene]:
     def offering(scene: Scene, *names: str) -> Scene:
-        offers = tuple(Offer("", seat, name) for seat, name in enumerate(names, 1))
-        return replace(scene, naming=Naming(offers), phones=True, guest_url=URL)
+        asked = {seat: Question(Offer(seat, name, id="phone")) for seat, name in enumerate(names, 1)}
+        return replace(scene, questions=asked, phones=True, guest_url=URL)
 
     slaps, nameless = _ladder(SLAPS, range(231_400, 400_000, 17_300)), dict.fromkeys(SEATS, Player())
     attract = Scene("attract", SEATS, guest_url=URL, phones=True)
@@ -206,16 +206,32 @@ def _names_and_records() -> dict[str, Scene]:
         "top-ten": replace(attract, ranking=Ranking("all_time", slaps)),
         "top-one": offering(replace(attract, ranking=Ranking("tonight", _ladder(WINS, range(1, 2)))), "Ana"),
         "offer-lobby": offering(_menus()["lobby"], "Ana", "W" * 40),
-        "offer-game": offering(replace(game_at(8400), players=nameless, walk_up=True), "Ana", "W" * 40),
+        "signing": replace(
+            result,
+            players=nameless | {4: Player(hidden=True)},
+            questions={
+                1: Question(Offer(1, "", "game")),
+                2: Question(Offer(2, "Chloé", "game", "phone")),
+                3: Question(Offer(3, "BEN"), held_us=-500_000),
+            },
+            naming=Naming(unsigned=(1, 2)),
+            guest_url=URL,
+        ),
         "initials": replace(
             result,
             players=nameless,
-            initials={1: Initials("A", "NOPQR"), 2: Initials(), 3: Initials("", "<ABCD")},
+            questions={2: Question(Offer(2, "JO", "game"))},
+            initials={
+                1: Initials("AM_", 1, "NOPQ", 20_000_000),
+                2: Initials("JO_", 3, "", 7_000_000),
+                3: Initials("___", 0, "ABCD", 4_000_000),
+            },
+            newcomers={4: "Dan"},
         ),
         "record": replace(
             result,
             broken=Broken("all_time", replace(slaps[0], name=""), slaps[1]),
-            initials={2: Initials("B", "EFGHI")},
+            initials={2: Initials("BE_", 1, "FGHI", 20_000_000)},
         ),
     }
 

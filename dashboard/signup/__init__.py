@@ -2,11 +2,11 @@
 
 import re
 
-from dashboard.names import tidy
 from dashboard.signup import lines, tables
 from dashboard.signup.entries import Entry
 from dashboard.signup.tables import Layout, WhichColumn
 from engine.errors import RatscrewError
+from engine.names import tidy
 
 MAX_BYTES = 1_000_000
 MAX_LINES = 70_000  # an old spreadsheet may save 65,536 empty rows

@@ -6,8 +6,8 @@ from collections import Counter
 from msgspec import Struct
 from msgspec.structs import replace
 
-from dashboard.names import MAX_NAME, name_key, parse_name, tidy
 from engine.errors import RatscrewError
+from engine.names import MAX_NAME, name_key, parse_name, tidy
 
 MOST_QUOTED = 100  # characters
 ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+\.[\w.-]+")

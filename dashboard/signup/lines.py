@@ -4,9 +4,9 @@ import re
 
 from msgspec.structs import replace
 
-from dashboard.names import tidy
 from dashboard.signup.entries import ABSENT, Entry, cut_short, screened
 from engine.errors import RatscrewError, shown
+from engine.names import tidy
 
 TITLE_LINES = 20
 HEADING = re.compile(

@@ -7,10 +7,10 @@ from itertools import islice, zip_longest
 from msgspec import Struct
 from msgspec.structs import replace
 
-from dashboard.names import tidy
 from dashboard.signup.entries import ABSENT, ADDRESS, Entry, cut_short, screened
 from dashboard.signup.lines import HEADING, TITLE_LINES, marks_of
 from engine.errors import RatscrewError, shown
+from engine.names import tidy
 
 MAX_COLUMNS = 100
 SAMPLE_ROWS = 500

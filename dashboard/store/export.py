@@ -6,8 +6,8 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import BinaryIO
 
+from dashboard.store import public
 from dashboard.store.database import Database
-from dashboard.store.players import REMOVED
 
 COLUMNS = (
     "game",
@@ -32,12 +32,13 @@ def results_csv(db: Database, data: Path) -> BinaryIO:
     A slow phone then holds no thread. The byte-order mark tells a spreadsheet that this is UTF-8.
     """
     rows = db.execute(
-        """SELECT game, replace(substr(started, 1, 19), 'T', ' '), title,
+        f"""SELECT game, replace(substr(started, 1, 19), 'T', ' '), title,
             seat, CASE WHEN player THEN coalesce(name, ?) END, bot, place,
-            cards, wrong_slaps, void, score, night, (SELECT max(id) FROM seasons WHERE first_game <= game)
-        FROM seats JOIN games ON games.id = game LEFT JOIN players ON players.id = player
+            cards, wrong_slaps, void, {public.SCORE}, night,
+            (SELECT max(id) FROM seasons WHERE first_game <= game)
+        FROM seats JOIN games ON games.id = game LEFT JOIN {public.PLAYERS} AS players ON players.id = player
         ORDER BY game, seat""",
-        [REMOVED],
+        [public.REMOVED],
     )
     with NamedTemporaryFile("w", encoding="utf-8-sig", newline="", dir=data) as text, closing(rows):
         csv.writer(text).writerow(COLUMNS)

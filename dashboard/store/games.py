@@ -7,9 +7,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from dashboard.judging import Played, Seat
-from dashboard.names import tidy
-from dashboard.store import players, ratings, tallies
+from dashboard.store import owners, players, public, ratings, tallies
 from dashboard.store.database import Database
+from engine.errors import RatscrewError
+from engine.high_scores import STREAKS, WINS
+from engine.names import tidy
 from engine.record import Record, parse_record
 from engine.wording import player_name
 
@@ -31,7 +33,9 @@ class StoredGame(Struct, frozen=True):
     length_s: int | None  # None if it was entered by hand
     void: bool
     finishers: tuple[Finisher, ...]  # winner first
-    score: int | None  # of a Reflex run
+    is_run: bool  # of Reflex
+    score: int | None  # of a run, unless it is hidden
+    night: int | None
     correction: str  # the host's reason for changing the result
     uid: str | None  # the id that its table gave it
 
@@ -41,7 +45,7 @@ def find(db: Database, uid: str) -> int | None:
     return row["id"] if row else None
 
 
-def store(db: Database, played: Played) -> int:
+def store(db: Database, played: Played, table_id: str = "") -> int:
     """A match's game is void and nameless until its night claims it, with `assign`."""
     labels = played.labels
     game = _insert(
@@ -53,15 +57,36 @@ def store(db: Database, played: Played) -> int:
         _insert_seat(db, game, seat, bot)
         if not (played.rated or labels.bots or labels.match) and played.score is None:
             ratings.count_walk_up(db, seat.seat, seat.place == 1)
-    _name_seats(db, game, played)
+    _name_seats(db, game, played, table_id)
     ratings.rate_from(db, game)
     tallies.add_game(db, game)
     return game
 
 
-def add_names(db: Database, game: int, played: Played) -> None:
+def add_names(db: Database, game: int, played: Played, table_id: str) -> None:
     """Take the names that a stored game's record has gained since."""
-    tallies.recount(db, _name_seats(db, game, played), since=game)
+    tallies.recount(db, _name_seats(db, game, played, table_id), since=game)
+
+
+def put_name(db: Database, game: int, seat: int, name: str) -> None:
+    """The operator's word on who had a seat outside any night. Like any name given there, it is not rated."""
+    seated = dict(db.execute("SELECT seat, player FROM seats WHERE game = ?", [game]).fetchall())
+    old, new = seated.pop(seat), players.enrol(db, name) if name else None
+    if new and new in seated.values():
+        raise RatscrewError(f"{name} has another seat in this game. Take the name off that one first.")
+    ends_hidden_wins = "SELECT 1 FROM hidden_scores WHERE game = ? AND seat = ? AND category IN (?, ?)"
+    if db.execute(ends_hidden_wins, [game, seat, WINS, STREAKS]).fetchone():
+        raise RatscrewError("hidden wins end with this game. Show them again first.")
+    update = "UPDATE seats SET player = ?, rated = 0, corrected = 1 WHERE game = ? AND seat = ?"
+    db.execute(update, [new, game, seat])
+    if db.execute("SELECT 1 FROM ratings WHERE game = ?", [game]).fetchone():
+        ratings.rate_from(db, game)
+    tallies.recount(db, [old, new], since=game)
+
+
+def is_corrected(db: Database, game: int, seat: int) -> bool:
+    query = "SELECT 1 FROM seats WHERE game = ? AND seat = ? AND corrected"
+    return bool(db.execute(query, [game, seat]).fetchone())
 
 
 def store_by_hand(db: Database, size: int, started: str) -> int:
@@ -103,13 +128,15 @@ def count(db: Database) -> int:
 
 def get(db: Database, game: int) -> StoredGame | None:
     row = db.execute(
-        "SELECT title, started, length_s, void, score, correction, uid FROM games WHERE id = ?", [game]
+        f"""SELECT title, started, length_s, void, score NOT NULL AS is_run, {public.SCORE} AS score,
+            night, correction, uid FROM games WHERE id = ?""",
+        [game],
     ).fetchone()
     if row is None:
         return None
     seats = db.execute(
-        """SELECT seat, place, name, player, bot, cards, wrong_slaps
-        FROM seats LEFT JOIN players ON id = player WHERE game = ? ORDER BY place""",
+        f"""SELECT seat, place, name, player, bot, cards, wrong_slaps
+        FROM seats LEFT JOIN {public.PLAYERS} ON id = player WHERE game = ? ORDER BY place""",
         [game],
     )
     finishers = tuple(
@@ -117,7 +144,7 @@ def get(db: Database, game: int) -> StoredGame | None:
             seat["seat"],
             seat["place"],
             seat["name"]
-            or (players.REMOVED if seat["player"] else player_name(seat["seat"], bot=seat["bot"])),
+            or (public.REMOVED if seat["player"] else player_name(seat["seat"], bot=seat["bot"])),
             seat["player"] if seat["name"] else None,
             bool(seat["bot"]),
             seat["cards"],
@@ -132,7 +159,9 @@ def get(db: Database, game: int) -> StoredGame | None:
         row["length_s"],
         bool(row["void"]),
         finishers,
+        bool(row["is_run"]),
         row["score"],
+        row["night"],
         row["correction"],
         row["uid"],
     )
@@ -159,7 +188,7 @@ def named_record(db: Database, game: int) -> Record | None:
     if not (record := record_of(db, game)):
         return None
     seated = db.execute("SELECT seat, player FROM seats WHERE game = ? AND player ORDER BY seat", [game])
-    names = {seat: players.shown_name(db, player) for seat, player in seated.fetchall()}
+    names = {seat: public.name_of(db, player) or public.REMOVED for seat, player in seated.fetchall()}
     labels = replace(record.header.labels, names=names, dashboard="")
     return replace(record, header=replace(record.header, labels=labels))
 
@@ -192,13 +221,15 @@ def _insert_seat(db: Database, game: int, seat: Seat, bot: str | None) -> None:
     )
 
 
-def _name_seats(db: Database, game: int, played: Played) -> list[int]:
+def _name_seats(db: Database, game: int, played: Played, table_id: str) -> list[int]:
     """Give the nameless seats their players, and return those. A name given twice has its first seat."""
     seated = dict(db.execute("SELECT seat, player FROM seats WHERE game = ?", [game]).fetchall())
     added = {}
     for seat, name in ({} if played.labels.match else played.labels.names).items():
-        if seated.get(seat, 0) is None and (player := players.enrol(db, name)) not in seated.values():
-            seated[seat] = added[seat] = player
+        if seated.get(seat, 0) is None and not is_corrected(db, game, seat):
+            player = owners.meant(db, table_id, name) or players.enrol(db, name)
+            if player not in seated.values():
+                seated[seat] = added[seat] = player
     db.executemany(
         "UPDATE seats SET player = ?, rated = ? WHERE game = ? AND seat = ?",
         [(player, seat in played.rated, game, seat) for seat, player in added.items()],

@@ -5,13 +5,14 @@ from operator import attrgetter
 import msgspec
 from msgspec import Struct
 
+from dashboard.store import public
 from dashboard.store.database import Database
 
 RECENT = 500  # games, so that a regular's page is as quick as a newcomer's
 HOUSE_RECENT = 100  # games, which hold some thousands of slaps
 RIVALS = 10
 
-_RECENT = """SELECT game, place, started, score, wrong_slaps, slaps_us
+_RECENT = f"""SELECT game, place, started, {public.SCORE} AS score, wrong_slaps, {public.SLAPS_US} AS slaps_us
     FROM seats CROSS JOIN games ON id = game
     WHERE player = :player AND NOT void ORDER BY game DESC LIMIT :recent"""
 
@@ -42,7 +43,7 @@ def appearances(db: Database, player: int) -> list[Appearance]:
 def house_slaps_us(db: Database) -> list[int]:
     """Those of all the people in the latest games."""
     [listed] = db.execute(
-        """SELECT group_concat(slaps_us) FROM seats
+        f"""SELECT group_concat({public.SLAPS_US}) FROM seats
         WHERE game > (SELECT max(id) FROM games) - ? AND bot IS NULL""",
         [HOUSE_RECENT],
     ).fetchone()
@@ -53,8 +54,8 @@ def rivals(db: Database, player: int) -> list[Rival]:
     """Those whom they have met most."""
     rows = db.execute(
         f"""SELECT player, name, sum(own.place < seats.place), sum(own.place > seats.place)
-        FROM ({_RECENT}) AS own CROSS JOIN seats USING (game) CROSS JOIN players ON id = player
-        WHERE player != :player AND name IS NOT NULL
+        FROM ({_RECENT}) AS own CROSS JOIN seats USING (game) CROSS JOIN {public.PLAYERS} ON id = player
+        WHERE player != :player
         GROUP BY player ORDER BY count(*) DESC, max(game) DESC LIMIT :rivals""",
         {"player": player, "recent": RECENT, "rivals": RIVALS},
     )

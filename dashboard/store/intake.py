@@ -3,6 +3,7 @@
 import logging
 import sqlite3
 from collections.abc import Callable
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -39,7 +40,10 @@ def store(
     name = next((name for name, claim in tables.names(db).items() if claim.id == batch.table_id), "a table")
     faults = []
     for sent, outcome in zip(batch.games, outcomes, strict=True):
-        fault = outcome if isinstance(outcome, str) else _store_whole(db, sent, outcome, now, since_call_s)
+        if isinstance(outcome, str):
+            fault: str | None = outcome
+        else:
+            fault = _whole(db, partial(_store, db, batch.table_id, sent, outcome, now, since_call_s))
         if fault and not games.find(db, sent.id):
             what = f"A game cannot be scored: {name}'s games/{sent.file}. {fault}"
             if incidents.note(db, what, sent.id):
@@ -48,13 +52,11 @@ def store(
     return tuple(faults)
 
 
-def _store_whole(
-    db: Database, sent: SentGame, played: Played, now: evenings.Moment, since_call_s: SinceCall
-) -> str | None:
-    """Or not at all, if our code fails on it."""
+def _whole(db: Database, store_game: Callable[[], None]) -> str | None:
+    """Store all of a game, or none of it if our code fails on it."""
     db.execute("SAVEPOINT game")
     try:
-        _store(db, sent, played, now, since_call_s)
+        store_game()
     except Exception as error:
         if isinstance(error, OSError | sqlite3.OperationalError) or database.is_damage(error):
             raise
@@ -65,18 +67,18 @@ def _store_whole(
 
 
 def _store(
-    db: Database, sent: SentGame, played: Played, now: evenings.Moment, since_call_s: SinceCall
+    db: Database, table_id: str, sent: SentGame, played: Played, now: evenings.Moment, since_call_s: SinceCall
 ) -> None:
     call = played.labels.match
     if game := games.find(db, played.uid):
-        games.add_names(db, game, played)
+        games.add_names(db, game, played, table_id)
         return
     if played.has_people and not sent.again:
         evenings.note_play(db, now)
     if story := nights.called_in(db, call):
         nights.claim(db, story, games.store(db, played), played, since_call_s(call))
     else:  # a match that restored scores never called is a rated game outside any night
-        games.store(db, replace(played, labels=replace(played.labels, match="")))
+        games.store(db, replace(played, labels=replace(played.labels, match="")), table_id)
 
 
 def _failure(error: Exception) -> str:

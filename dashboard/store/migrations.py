@@ -13,11 +13,13 @@ from sqlite3 import Connection
 import msgspec
 from msgspec.structs import replace
 
+from dashboard.store import incidents
 from dashboard.tournament import released
-from engine.high_scores import SLAPS
+from engine.high_scores import RUNS, SLAPS
+from engine.names import name_key
 from engine.record import parse_record
 from engine.replay import replay
-from engine.slap_times import fastest_slaps
+from engine.slap_times import fastest_slaps, proven_slaps
 
 APPLICATION_ID = 0x52415453  # "RATS"
 
@@ -168,6 +170,55 @@ def _cursors(db: Connection) -> None:
     db.executemany("INSERT INTO dashboard_ids (id) VALUES (?)", [(id_,) for id_ in ids])
 
 
+def _one_public_view(db: Connection) -> None:
+    players = db.execute("SELECT id, name, hidden_name, merged_into, merged_name FROM players").fetchall()
+    hidden_scores = db.execute("SELECT game, seat, category, since, value FROM hidden_scores").fetchall()
+    for statement in (
+        "PRAGMA defer_foreign_keys = ON",  # the players are back before the commit
+        "DROP TABLE players",
+        """CREATE TABLE players (
+            id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT, key TEXT, merged_into INTEGER, merged_name TEXT
+        )""",
+        "CREATE INDEX players_by_key ON players (key)",
+        "CREATE TABLE hidden_names (key TEXT NOT NULL UNIQUE, name TEXT NOT NULL)",
+        "CREATE TABLE former_names (id INTEGER PRIMARY KEY, digest TEXT NOT NULL, player INTEGER NOT NULL)",
+        "CREATE INDEX former_names_by_digest ON former_names (digest)",
+        "ALTER TABLE cursors ADD COLUMN former_names INTEGER",
+        "ALTER TABLE seats ADD COLUMN corrected INTEGER NOT NULL DEFAULT 0",
+        "DROP TABLE hidden_scores",
+        """CREATE TABLE hidden_scores (
+            game INTEGER, seat INTEGER, category TEXT, since INTEGER, value INTEGER,
+            PRIMARY KEY (game, seat, category, since, value)
+        ) WITHOUT ROWID""",
+    ):
+        db.execute(statement)
+
+    first_with: dict[str, str] = {}
+    for player, shown, hidden, *merged in players:
+        name = shown or hidden
+        key = name and name_key(name)
+        db.execute("INSERT INTO players VALUES (?, ?, ?, ?, ?)", [player, name, key, *merged])
+        if hidden:
+            db.execute("INSERT OR IGNORE INTO hidden_names (key, name) VALUES (?, ?)", [key, name])
+        if name and (first := first_with.setdefault(key, name)) != name:
+            cure = "They are still two players. Merge them, or rename one. Hiding either hides both."
+            incidents.note(db, f"The names {first} and {name} look the same. {cure}")
+
+    # Hiding a slap used to hide all its seat's slaps in that game, so each of those is now hidden by itself.
+    for game, seat, category, since, value in hidden_scores:
+        values = {value}
+        if category == SLAPS:
+            [packed] = db.execute("SELECT record FROM records WHERE game = ?", [game]).fetchone()
+            record = parse_record(zlib.decompress(packed), f"game {game}")
+            values |= {s.reaction_us for s in proven_slaps(record, replay(record)[0]) if s.seat == seat}
+        for each in sorted(values):
+            db.execute(
+                "INSERT INTO hidden_scores VALUES (?, ?, ?, ?, ?)", [game, seat, category, since, each]
+            )
+        if column := {SLAPS: "best_us", RUNS: "best_score"}.get(category):
+            db.execute(f"UPDATE seats SET {column} = NULL WHERE game = ? AND seat = ?", [game, seat])
+
+
 MIGRATIONS: list[Callable[[Connection], None]] = [
     _first_tables,
     _names_and_records,
@@ -175,4 +226,5 @@ MIGRATIONS: list[Callable[[Connection], None]] = [
     _recovery,
     _proven_slaps,
     _cursors,
+    _one_public_view,
 ]

@@ -1,103 +1,75 @@
-"""The players on file. A removed player keeps their row and loses their name.
+"""Changing the players on file. A removed player keeps their row and loses their name."""
 
-A hidden one reads the same, but keeps their key, so that nobody can take the name again.
-"""
-
-import json
 from collections.abc import Iterable
 
-from dashboard.names import name_key, parse_name
-from dashboard.store import tallies
+from dashboard.store import owners, public, tallies
 from dashboard.store.database import Database
 from dashboard.store.ratings import rate_from
+from engine.bots import LEVELS
+from engine.cards import SEATS
 from engine.errors import RatscrewError
+from engine.names import name_key, parse_name
+from engine.wording import player_name
 
-REMOVED = "Removed player"
-
-
-def find(db: Database, name: str) -> int | None:
-    row = db.execute("SELECT id FROM players WHERE key = ?", [name_key(name)]).fetchone()
-    return row["id"] if row else None
+_RESERVED = (public.REMOVED, *map(player_name, SEATS), *(player_name(0, bot=level) for level in LEVELS))
 
 
 def enrol(db: Database, name: str) -> int:
     """The player of this name, who is put on file if new."""
     insert = "INSERT INTO players (name, key) VALUES (?, ?)"
-    player = find(db, name) or db.execute(insert, [name, name_key(name)]).lastrowid
+    player = owners.find(db, name) or db.execute(insert, [name, name_key(name)]).lastrowid
     assert player
     return player
 
 
-def name_of(db: Database, player: int) -> str | None:
-    row = db.execute("SELECT name FROM players WHERE id = ?", [player]).fetchone()
-    return row["name"] if row else None
+def own_names(db: Database, players: Iterable[int]) -> dict[int, str]:
+    """Hidden ones too, for a table to seat them. Its orders also say which it may show."""
+    query = "SELECT coalesce(name, ?) FROM players WHERE id = ?"
+    return {
+        each: db.execute(query, [public.REMOVED, owners.heir(db, each)]).fetchone()[0] for each in players
+    }
 
 
-def shown_name(db: Database, player: int) -> str:
-    name, into = db.execute("SELECT name, merged_into FROM players WHERE id = ?", [player]).fetchone()
-    return name or (shown_name(db, into) if into else REMOVED)
+def is_reserved(name: str) -> bool:
+    return name_key(name) in map(name_key, _RESERVED)
 
 
-def names(db: Database, players: Iterable[int]) -> dict[int, str]:
-    """As one row, because a thread gives up the interpreter for each, and on a busy server waits for it."""
-    wanted = list(players)
-    query = "SELECT json_group_object(players.id, name) FROM json_each(?) JOIN players ON players.id = value"
-    found = json.loads(db.execute(query, [json.dumps(wanted)]).fetchone()[0])
-    return {player: found.get(str(player)) or shown_name(db, player) for player in wanted}
-
-
-def removed(db: Database) -> set[int]:
-    return {player for [player] in db.execute("SELECT id FROM players WHERE name IS NULL")}
-
-
-def everyone(db: Database) -> dict[int, str]:
-    return dict(db.execute("SELECT id, name FROM players WHERE name IS NOT NULL ORDER BY key").fetchall())
-
-
-def rename(db: Database, player: int, typed: str) -> None:
+def checked_name(db: Database, typed: str) -> str:
+    """One that the operator has typed."""
     name = parse_name(typed)
-    if is_hidden(db, name):
+    if is_reserved(name):
+        raise RatscrewError(f"{name} is what the table calls someone with no name. Pick another.")
+    if public.is_hidden(db, name):
         raise RatscrewError(
             f"{name} is a hidden name. Show it again under Names and records, or pick another."
         )
-    if find(db, name) not in (None, player):
+    return name
+
+
+def rename(db: Database, player: int, typed: str) -> None:
+    name = checked_name(db, typed)
+    if owners.find(db, name) not in (None, player):
         raise RatscrewError(f"there is already a player called {name}. Merge the two, or pick another name.")
+    owners.note_former(db, player)
     db.execute("UPDATE players SET name = ?, key = ? WHERE id = ?", [name, name_key(name), player])
 
 
 def remove(db: Database, player: int) -> None:
+    owners.note_former(db, player)
     db.execute("UPDATE players SET name = NULL, key = NULL WHERE id = ?", [player])
     db.execute("UPDATE players SET merged_name = NULL WHERE merged_into = ?", [player])
 
 
 def hide(db: Database, name: str) -> None:
-    update = "UPDATE players SET hidden_name = name, name = NULL WHERE id = ? AND name IS NOT NULL"
-    db.execute(update, [enrol(db, name)])
+    db.execute("INSERT OR IGNORE INTO hidden_names (key, name) VALUES (?, ?)", [name_key(name), name])
 
 
 def show(db: Database, name: str) -> None:
-    update = "UPDATE players SET name = hidden_name, hidden_name = NULL WHERE key = ? AND name IS NULL"
-    db.execute(update, [name_key(name)])
-
-
-def is_hidden(db: Database, name: str) -> bool:
-    return bool(
-        db.execute("SELECT 1 FROM players WHERE key = ? AND name IS NULL", [name_key(name)]).fetchone()
-    )
+    db.execute("DELETE FROM hidden_names WHERE key = ? OR name = ?", [name_key(name), name])
 
 
 def hidden(db: Database) -> list[str]:
-    return [name for [name] in db.execute("SELECT hidden_name FROM players WHERE hidden_name IS NOT NULL")]
-
-
-def latest(db: Database, most: int) -> list[str]:
-    """The names in the latest games, newest first."""
-    rows = db.execute(
-        """SELECT name FROM (SELECT game, player FROM seats ORDER BY game DESC LIMIT 2000)
-        JOIN players ON id = player WHERE name IS NOT NULL GROUP BY id ORDER BY max(game) DESC LIMIT ?""",
-        [most],
-    )
-    return [name for [name] in rows]
+    return [name for [name] in db.execute("SELECT name FROM hidden_names")]
 
 
 def check_merge(db: Database, player: int, into: int) -> None:
@@ -109,6 +81,7 @@ def check_merge(db: Database, player: int, into: int) -> None:
 def merge(db: Database, player: int, into: int) -> None:
     """Give all of a player's games to another. A closed night keeps the first, under the other's name."""
     pair = {"player": player, "into": into}
+    owners.note_former(db, player)
     db.execute(
         """INSERT INTO merged_seats (player, game, seat)
         SELECT player, game, seat FROM seats WHERE player = :player""",
@@ -125,7 +98,8 @@ def merge(db: Database, player: int, into: int) -> None:
 
 def unmerge(db: Database, player: int, into: int) -> None:
     [name] = db.execute("SELECT merged_name FROM players WHERE id = ?", [player]).fetchone()
-    if name and find(db, name):
+    namesake = db.execute("SELECT 1 FROM players WHERE key = ? AND id != ?", [name_key(name or ""), into])
+    if namesake.fetchone():
         raise RatscrewError(f"another player is called {name} now. Rename that one first.")
     db.execute(
         "UPDATE players SET name = ?, key = ?, merged_into = NULL, merged_name = NULL WHERE id = ?",

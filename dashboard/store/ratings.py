@@ -11,14 +11,14 @@ from operator import itemgetter
 from msgspec import Struct
 from openskill.models import PlackettLuce
 
+from dashboard.store import public
 from dashboard.store.database import Database
 
 _MODEL = PlackettLuce()
 # A rating is the skill that a player very likely has at least, scaled so that all start at 1000.
-_LATEST = """SELECT id, name, CAST(round(1000 + 20 * (mu - 3 * sigma)) AS INTEGER), games, wins
-    FROM players CROSS JOIN ratings
-        ON player = id AND game = (SELECT max(game) FROM ratings WHERE player = id)
-    WHERE name IS NOT NULL"""
+_LATEST = f"""SELECT id, name, CAST(round(1000 + 20 * (mu - 3 * sigma)) AS INTEGER), games, wins
+    FROM {public.PLAYERS} CROSS JOIN ratings
+        ON player = id AND game = (SELECT max(game) FROM ratings WHERE player = id)"""
 # Most players are visitors with no rating. This hops from one who has a rating to the next.
 _RATED = """WITH rated (id) AS (
     SELECT min(player) FROM ratings
@@ -82,12 +82,12 @@ def _rate(db: Database, game: int, places: list[tuple[int | None, int]]) -> None
 
 
 def leaderboard(db: Database, most: int) -> list[Rated]:
-    query = f"{_LATEST} AND id IN ({_RATED}) ORDER BY mu - 3 * sigma DESC, id LIMIT ?"
+    query = f"{_LATEST} WHERE id IN ({_RATED}) ORDER BY mu - 3 * sigma DESC, id LIMIT ?"
     return [Rated(*row) for row in db.execute(query, [most])]
 
 
 def of_player(db: Database, player: int) -> Rated | None:
-    row = db.execute(f"{_LATEST} AND id = ?", [player]).fetchone()
+    row = db.execute(f"{_LATEST} WHERE id = ?", [player]).fetchone()
     return Rated(*row) if row else None
 
 

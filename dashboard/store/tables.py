@@ -24,7 +24,8 @@ def cursor(db: Database, table_id: str) -> str:
 
 
 def save_cursor(db: Database, table_id: str, cursor: str) -> None:
-    db.execute("INSERT OR REPLACE INTO cursors (table_id, cursor) VALUES (?, ?)", [table_id, cursor])
+    insert = "INSERT INTO cursors (table_id, cursor) VALUES (?, ?)"
+    db.execute(f"{insert} ON CONFLICT (table_id) DO UPDATE SET cursor = excluded.cursor", [table_id, cursor])
 
 
 def ask_for_everything(db: Database) -> None:

@@ -63,7 +63,9 @@ def _first_tonight(db: Connection) -> int:
 
 def _add_seats(db: Connection, tally: Tally, player: int, first: int, before: int = 2**62) -> None:
     hidden = "SELECT category, since, game FROM hidden_scores CROSS JOIN seats USING (game, seat)"
-    ranges = db.execute(f"{hidden} WHERE player = ?", [player]).fetchall()
+    ranges = db.execute(
+        f"{hidden} WHERE player = ? AND category IN (?, ?)", [player, WINS, STREAKS]
+    ).fetchall()
     query = f"{_SEATS} AND player = ? AND game >= ? AND game < ? ORDER BY game"
     for seat in db.execute(query, [player, first, before]):
         _add(tally, seat, {category for category, since, last in ranges if since <= seat["game"] <= last})

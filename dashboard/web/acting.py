@@ -6,7 +6,7 @@ from hashlib import sha256
 from flask import redirect, render_template, request, url_for
 from werkzeug import Response
 
-from dashboard.store import nights, players
+from dashboard.store import nights, public
 from dashboard.store.database import writing
 from dashboard.tournament.acts import Act, Closed, Undone
 from dashboard.tournament.consequences import consequences
@@ -83,7 +83,7 @@ def _ask(before: Story, after: Story, act: Act, warning: list[Line]) -> None:
         what = act.line(before.night)
     lines = warning + told.lines
     if (told.asks_first or warning) and request.form.get("confirmed") != digest(lines):
-        names = players.names(app_state().db, {player for line in (what, *lines) for player in line.players})
+        names = public.names(app_state().db, {player for line in (what, *lines) for player in line.players})
         page = render_template(
             "confirm.html",
             what=what,

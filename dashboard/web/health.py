@@ -61,7 +61,7 @@ def health() -> Health:
     with suppress(IndexError, FileNotFoundError):
         last_backup = datetime.fromtimestamp(backup.kept(state.data)[0].stat().st_mtime).isoformat()
     return Health(
-        state.tables.live(),
+        state.public_tables(),
         state.tables.silent(),
         shutil.disk_usage(state.data).free,
         last_backup,

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from dashboard.store import games, players
+from dashboard.store import games, public
 from dashboard.tournament import outlook
 from dashboard.tournament.formats import format_of
 from dashboard.tournament.night import ELIMINATING, Group, Night
@@ -18,14 +18,14 @@ class Column(Struct, frozen=True):
 
 def about(night: Night) -> dict[str, object]:
     db, format_ = app_state().db, format_of(night)
-    tables = {} if night.closed else app_state().tables.live()
+    tables = {} if night.closed else app_state().public_tables()
     at_tables = {table.match for table in tables.values()}
     mentioned = {*night.players, *(player for line in night.log for player in line.players)}
     return {
         "night": night,
         "format": format_,
-        "names": players.names(db, mentioned),
-        "removed": players.removed(db),
+        "names": public.names(db, mentioned),
+        "removed": mentioned - public.named(db, mentioned).keys(),
         "standings": format_.standings(night),
         "prospects": prospects(night),
         "coming": [g for g in outlook.in_call_order(night) if not (g.call and g.call in at_tables)],

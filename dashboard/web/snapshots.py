@@ -3,6 +3,7 @@
 import gzip
 from collections import OrderedDict
 from collections.abc import Callable
+from contextlib import suppress
 from functools import wraps
 from hashlib import sha256
 from math import inf
@@ -10,6 +11,7 @@ from threading import RLock
 
 from flask import Response, copy_current_request_context, current_app, request
 from msgspec import Struct
+from werkzeug.exceptions import HTTPException
 
 from dashboard.store.database import reading
 from dashboard.web.state import app_state
@@ -40,7 +42,11 @@ class Snapshots:
             old, now, now_s = self._pages.get(path), state(), app_state().clock()
             if old and old.state == now:
                 return old
-            body, before_s = make().encode(), old.made_s if old else -inf
+            try:
+                body, before_s = make().encode(), old.made_s if old else -inf
+            except HTTPException:  # the page has gone, so no rush may serve it
+                self._pages.pop(path, None)
+                raise
             page = Snapshot(
                 now, sha256(body).hexdigest()[:20], gzip.compress(body, 3, mtime=0), now_s, before_s
             )
@@ -60,7 +66,8 @@ class Snapshots:
         page = self._pages.get(path)
         if page and app_state().clock() - page.made_s >= FRESH_S and self._making.acquire(blocking=False):
             try:
-                self.get(path, state, make)
+                with suppress(HTTPException):
+                    self.get(path, state, make)
             finally:
                 self._making.release()
 

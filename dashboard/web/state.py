@@ -5,7 +5,7 @@ from pathlib import Path
 
 from flask import current_app, g
 
-from dashboard.store import database
+from dashboard.store import database, games, public
 from dashboard.store.evenings import Moment
 from dashboard.store.upkeep import Upkeep
 from dashboard.web import clocks
@@ -14,6 +14,7 @@ from dashboard.web.faults import Faults
 from dashboard.web.house_records import HouseRecords, Latest
 from dashboard.web.offers import Offers
 from dashboard.web.tables import Tables
+from engine.messages import Live
 
 ADDRESS_KEPT_S = 10
 
@@ -26,7 +27,7 @@ class AppState:
         self.faults = Faults(clock)
         self.tables = Tables(clock)
         self.offers = Offers(clock)
-        self._records = HouseRecords()
+        self.records = HouseRecords()
         self._host, self._port = host, port
         self._address = (clock(), guest_url(host, port))
 
@@ -47,7 +48,12 @@ class AppState:
         return clocks.moment(self.clock())
 
     def house_records(self) -> Latest:
-        return self._records.latest(self.db, self.now)
+        return self.records.latest(self.db, self.now)
+
+    def public_tables(self) -> dict[str, Live]:
+        """Those that are switched on, as a page may show them."""
+        heard = self.tables.live().items()
+        return {name: public.table(self.db, live, games.find(self.db, live.game)) for name, live in heard}
 
     @property
     def guest_url(self) -> str:

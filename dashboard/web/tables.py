@@ -8,14 +8,12 @@ from threading import Lock
 from msgspec import Struct
 from msgspec.structs import replace
 
-from dashboard.names import name_key
 from dashboard.store.tables import Claim
 from engine.errors import RatscrewError
 from engine.messages import Live
 
 SILENT_S = 5
 MAX_TABLES = 16
-RENAME_S = 30  # long enough for every table to hear of it
 
 
 class _Heard(Struct, frozen=True):
@@ -29,7 +27,6 @@ class Tables:
     def __init__(self, clock: Callable[[], float]) -> None:
         self._clock = clock
         self._heard: dict[str, _Heard] = {}
-        self._renames: dict[str, tuple[str, float]] = {}  # by the old name's key: the new one, and when
         self._lock = Lock()
 
     def hear(self, live: Live, given: dict[str, Claim], in_play: set[str]) -> Live:
@@ -51,20 +48,6 @@ class Tables:
             heard = _Heard(live, claim, now_s, called_s)
             self._heard = (on if len(others) >= MAX_TABLES else others) | {name: heard}
         return live
-
-    def rename(self, old: str, new: str) -> None:
-        """Or someone who is still seated would bring the old name back with their next game."""
-        now_s = self._clock()
-        with self._lock:
-            recent = {key: each for key, each in self._renames.items() if now_s - each[1] < RENAME_S}
-            recent.pop(name_key(new), None)
-            self._renames = recent | {name_key(old): (new, now_s)}
-
-    def renamed(self, names: tuple[str, ...]) -> dict[str, str]:
-        found = {name: self._renames.get(name_key(name), (name, 0)) for name in names}
-        return {
-            old: new for old, (new, at_s) in found.items() if new != old and self._clock() - at_s < RENAME_S
-        }
 
     def live(self) -> dict[str, Live]:
         """The tables that have been heard from lately, by name."""

@@ -10,7 +10,6 @@ import segno
 from pygame import Surface
 
 from engine.reflex import REFLEX
-from hardware.scene import Scene
 from hardware.screen.frame import Frame
 from hardware.screen.layouts import Layout
 from hardware.screen.lettering import write
@@ -38,8 +37,10 @@ def boards(pen: Pen, frame: Frame, layout: Layout) -> None:
             given[spot.turns] += 1
         return
     chosen = _result_boards(frame) if scene.phase == "result" else _rule_boards(frame)
-    if _has_code(scene):
-        title = "SCAN TO ADD YOUR NAME" if scene.phones and scene.phase != "call" else "SCAN FOR SCORES"
+    if 0 < len(scene.guest_url) <= LONGEST_URL:
+        title = "SCAN TO SIGN THIS GAME" if scene.naming.unsigned else "SCAN TO ADD YOUR NAME"
+        if not scene.phones or scene.phase == "call":
+            title = "SCAN FOR SCORES"
         chosen = [*chosen[:3], partial(_guests, title=title, url=scene.guest_url)]
     for spot, draw in zip(layout.boards, chosen, strict=False):
         draw(pen.at(*spot))
@@ -96,16 +97,3 @@ def _guests(pen: Pen, title: str, url: str) -> None:
     board(pen, title)
     pen.put(QrCode(url), 0, 6)
     write(pen, url.removeprefix("http://").rstrip("/"), 0, 150, 26, PALE, width=340)
-
-
-def small_code(pen: Pen, scene: Scene) -> None:
-    """In the place of a notice, while somebody is playing with no name."""
-    has_nameless = any(not (player.name or player.bot) for player in scene.players.values())
-    if scene.phase == "game" and scene.phones and has_nameless and _has_code(scene) and not scene.notices:
-        pen.at(-110, 0, zoom=0.54).put(QrCode(scene.guest_url))
-        write(pen, "Scan to add", -20, -18, 30, PALE, 1)
-        write(pen, "your name", -20, 18, 30, PALE, 1)
-
-
-def _has_code(scene: Scene) -> bool:
-    return 0 < len(scene.guest_url) <= LONGEST_URL

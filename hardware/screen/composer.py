@@ -12,13 +12,14 @@ from engine.races import Race, Slap
 from engine.view import View
 from hardware.scene import Scene
 from hardware.screen import signs
-from hardware.screen.boards import boards, small_code
+from hardware.screen.boards import boards
 from hardware.screen.effects import movements
 from hardware.screen.frame import Frame
 from hardware.screen.gallery import Sprite
 from hardware.screen.layouts import Kind, Layout, arrange
 from hardware.screen.lettering import warm_up
 from hardware.screen.middles import MIDDLES
+from hardware.screen.name_panels import name_panel
 from hardware.screen.pen import Pen
 from hardware.screen.pile import pile
 from hardware.screen.prompt_page import prompt_page
@@ -68,10 +69,11 @@ class Composer(NamedTuple):
             signs.heading(pen.at(*spot), frame)
         for spot in layout.notices:
             signs.notice(pen.at(*spot), frame)
-            small_code(pen.at(*spot), scene)
         open_to_all = scene.walk_up or scene.phase in ("attract", "lobby")
         for seat in scene.seats:
-            if open_to_all or seat in scene.players or frame.answer(seat) or frame.offered(seat):
+            if seat in scene.questions or seat in scene.initials:
+                name_panel(pen.at(*layout.seats[seat]), frame, seat)
+            elif open_to_all or seat in scene.players or seat in scene.newcomers or frame.answer(seat):
                 panel(pen.at(*layout.seats[seat]), frame, seat)
         return pen.sprites
 
@@ -79,7 +81,7 @@ class Composer(NamedTuple):
         """Compose frames that are never drawn, one at a step."""
         if scene.is_service:
             return
-        game = replace(scene, phase="game", dealt_us=0, solo=None, broken=None, initials={})
+        game = replace(scene, phase="game", dealt_us=0, solo=None, broken=None, initials={}, questions={})
         for each in _every_state(game):
             for compose in (self.middle, self.rim):
                 compose(Frame(each, 0, keys))

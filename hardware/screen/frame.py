@@ -50,10 +50,6 @@ class Frame:
     def names(self) -> dict[int, str]:
         return {seat: self.name(seat) for seat in SEATS}
 
-    def offered(self, seat: int) -> str:
-        """The name that a phone has offered for a seat."""
-        return next((without_emoji(o.name) or o.name for o in self.scene.naming.offers if o.seat == seat), "")
-
     def answer(self, seat: int) -> str:
         answer = self.scene.answers.get(seat)
         return answer.words if answer and self.before(answer.until_us - self.scene.dealt_us) else ""

@@ -54,8 +54,8 @@ def result(pen: Pen, frame: Frame) -> None:
 
 
 def attract(pen: Pen, frame: Frame) -> None:
-    assert frame.scene.ranking
-    top_ten(pen, frame.scene.ranking)
+    if frame.scene.ranking:  # the last one may have been hidden just now
+        top_ten(pen, frame.scene.ranking)
 
 
 def _places(pen: Pen, frame: Frame) -> None:

@@ -44,6 +44,9 @@ def summary(pen: Pen, frame: Frame, solo: Solo) -> None:
     """For the middle of its result."""
     pen.put(plate(660, 520))
     badge(pen, solo.seat, 0, -186, 84)
+    if frame.scene.hides_score:
+        write(pen, "The host has hidden this score", 0, 0, 44, PALE, width=600)
+        return
     write(pen, f"{reflex.score_of(solo.slaps):,}", 0, -56, 150, GOLD, width=600)
     write(
         pen,

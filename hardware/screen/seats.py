@@ -5,11 +5,10 @@ from functools import cache
 from engine.wiring import Button
 from engine.wording import slowed
 from hardware.keyboard import KEYS
-from hardware.scene import BACK_LETTER, INITIALS, Initials
 from hardware.screen.cards import BACK
-from hardware.screen.frame import Frame
+from hardware.screen.frame import Frame, drawable
 from hardware.screen.lettering import write
-from hardware.screen.palette import ALARM, CREAM, GOLD, INK, NIGHT, PALE, RED, SEAT
+from hardware.screen.palette import ALARM, CREAM, INK, PALE, RED, SEAT
 from hardware.screen.pen import Pen, reused
 from hardware.screen.shapes import Shape, path, plate, slab
 from hardware.screen.statuses import Status, status
@@ -37,19 +36,16 @@ def panel(pen: Pen, frame: Frame, seat: int) -> None:
     seated = seat in scene.players
     view = scene.view if seated and scene.view and seat in scene.view.counts else None
     locked = view.lockouts.get(seat) if view and frame.playing else None
-    offered, in_game = frame.offered(seat), scene.phase in ("game", "paused")
-    if (initials := scene.initials.get(seat)) and initials.choices:
-        _initials(pen, seat, initials)
-        return
-    # In a game an offer takes only the place of "Seat 2", so that it hides nothing.
-    name = f"Hold FLIP: {offered}" if in_game else f"{offered}?"
+    name = drawable(scene.newcomers[seat], seat) if seat in scene.newcomers else frame.name(seat)
+    if seated and scene.players[seat].hidden and seat not in scene.newcomers:
+        name += " (name hidden)"
     told = status(frame, seat, view)
-    if scene.solo or initials or (offered and not in_game):
-        view = None  # the words need the room that the cards would take
+    if scene.solo or seat in scene.newcomers:
+        view = None
     _panel(
         pen,
         seat,
-        name if offered else frame.name(seat),
+        name,
         told,
         view.counts[seat] if view else None,
         view is not None and seat in view.out and not view.places,
@@ -93,23 +89,6 @@ def _panel(
         write(pen, str(count), 242, 0, 76, lean=-1)
     if count:
         pen.at(273, 0, zoom=0.14).put(BACK)
-
-
-@reused
-def _initials(pen: Pen, seat: int, initials: Initials) -> None:
-    """Three slots, and beside them the letters that flip will bring."""
-    pen.put(plate(640, 136, SEAT[seat], True))
-    shown = initials.letters + initials.choices[0]
-    for slot in range(INITIALS):
-        x, is_open = -256 + 88 * slot, slot == len(initials.letters)
-        pen.put(slab(80, 100, 12, SEAT[seat] if is_open else NIGHT, SEAT[seat], 3), x, 0)
-        write(pen, shown[slot : slot + 1], x, 0, 76, INK if is_open else CREAM)
-    write(pen, "FLIP", -16, -28, 34, GOLD, 1)
-    for step, letter in enumerate(initials.choices[1:]):
-        write(pen, letter, 110 + 52 * step, -28, 44, PALE if step else CREAM)
-    write(pen, "SLAP", -16, 30, 34, GOLD, 1)
-    back = "to rub out" if initials.letters else "to skip this"
-    write(pen, back if shown[-1] == BACK_LETTER else f"to take {shown[-1]}", 94, 30, 34, CREAM, 1)
 
 
 @cache

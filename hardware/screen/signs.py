@@ -50,25 +50,26 @@ def _banner_words(frame: Frame) -> tuple[str, str]:
             "Paused",
             "Play goes on when everyone is ready" if waiting else "Every card stays where it is",
         )
-    if scene.ranking and scene.phase == "attract":
+    if view is None and scene.phase == "attract":
         return "Can you beat that?", "SLAP to play"
     if view is None:
         return "", scene.caption
-    for_lobby = "" if scene.initials else " · SLAP for the lobby"
     if scene.solo and scene.phase == "result":
-        return (
-            f"{frame.called(scene.solo.seat)} scores {score_of(scene.solo.slaps):,}",
-            f"FLIP to go again{for_lobby}",
-        )
+        feat = "has played" if scene.hides_score else f"scores {score_of(scene.solo.slaps):,}"
+        return f"{frame.called(scene.solo.seat)} {feat}", _what_next(frame, "FLIP to go again")
     if scene.solo:
         return reflex.banner_words(frame, scene.solo)
     if scene.phase == "attract":
         headline, _, detail = scene.caption.partition("\n")
         return headline, detail
     if view.places:
-        prompt = scene.caption or f"FLIP for a rematch{for_lobby}"
+        prompt = scene.caption or _what_next(frame, "FLIP for a rematch")
         return f"{frame.called(view.places[0])} wins!", prompt if scene.phase == "result" else _why_won(view)
     return _words_in_play(frame, view)
+
+
+def _what_next(frame: Frame, again: str) -> str:
+    return "Initials are being entered" if frame.scene.initials else f"{again} · SLAP for the lobby"
 
 
 def _why_won(view: View) -> str:

@@ -20,11 +20,9 @@ class Status(NamedTuple):
 
 def status(frame: Frame, seat: int, view: View | None) -> Status:
     usual = _seated(frame, seat, view) if seat in frame.scene.players else _empty(frame, seat)
-    scene, answer = frame.scene, frame.answer(seat)
-    if frame.offered(seat) and scene.phase not in ("game", "paused"):
-        usual = Status("SLAP if it is you · FLIP if not", lit=True)
-    elif seat in scene.initials:
-        usual = Status("Top ten! SLAP to sign", lit=True)
+    answer = frame.answer(seat)
+    if seat in frame.scene.newcomers:
+        usual = Status("In from the next game", GOLD)
     return Status(answer, GOLD, usual.lit) if answer else usual
 
 

@@ -89,7 +89,7 @@ class Cabinet:
                 if self.deal or (self.bots_alone and _has_people(unfinished.header)):
                     self.console.say("The game that was interrupted is abandoned. Its journal is kept.")
                 else:
-                    table.resume(unfinished)
+                    table.resume(unfinished, self.dashboard)
             if self.deal:
                 table.start(self._lineup(self.deal, house), self.deal)
 
@@ -131,7 +131,7 @@ class Cabinet:
                 f"The deal uses seat {min(lacking)}, which {self.config.path} does not list. Add it there."
             )
         bots_alone = self.bots_alone and not self.deal
-        return House(self.config.pinout.seats, self.config.presets, bots, bots_alone, keeps_scores=True)
+        return House(self.config.pinout.seats, self.config.presets, bots, bots_alone, takes_names=True)
 
     def _lineup(self, deal: Header, house: House) -> Lineup:
         players = {seat: Player(deal.labels.names.get(seat, ""), house.bots.get(seat)) for seat in deal.hands}

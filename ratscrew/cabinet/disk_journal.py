@@ -17,7 +17,6 @@ from ratscrew.cabinet.syncer import Syncer
 from ratscrew.cabinet.threads import start_thread
 from ratscrew.files import read_file
 from ratscrew.table.journal import Journal
-from ratscrew.table.registrar import MOST_GAMES
 
 RETRY_S = 2
 MAX_UNSAVED = 300  # games kept in memory while the disk fails
@@ -42,7 +41,7 @@ class DiskJournal(Journal):
         self.unfinished: Record | None = None
         self._folder = JournalFolder(data)
         self._drafts: deque[_Draft] = deque(maxlen=MAX_UNSAVED)
-        self._recent: deque[_Draft] = deque(maxlen=MOST_GAMES + 1)  # the loop's; the last is the latest
+        self._latest = _Draft("", self.text, scored=False)  # the loop's
         self._error: OSError | None = None
         self._closing = False
         self._wake = Event()
@@ -77,7 +76,7 @@ class DiskJournal(Journal):
         return None
 
     def begin(self, header: Header) -> None:
-        if self._recent and self._recent[-1].scored is None:  # a game was interrupted, and is not taken up
+        if self._latest.scored is None:  # a game was interrupted, and is not taken up
             self._abandon_unfinished()
         super().begin(header)
         self._number += 1
@@ -89,13 +88,13 @@ class DiskJournal(Journal):
         self._wake.set()
 
     def end(self, scored: bool) -> None:
-        self._recent[-1].scored = scored
+        self._latest.scored = scored
         self._wake.set()
 
-    def amend(self, text: bytearray, mark: Mark) -> None:
+    def sign(self, mark: Mark) -> None:
         """The game is saved and sent again."""
-        super().amend(text, mark)
-        self._drafts.extend([_Draft(old.name, text, scored=True) for old in self._recent if old.text is text])
+        super().sign(mark)
+        self._start(_Draft(self._latest.name, self.text, scored=True))
         self._wake.set()
 
     def close(self) -> None:
@@ -106,7 +105,7 @@ class DiskJournal(Journal):
         self._folder.unlock()
 
     def _start(self, draft: _Draft) -> None:
-        self._recent.append(draft)
+        self._latest = draft
         self._drafts.append(draft)
 
     def _texts(self) -> dict[str, bytearray]:

@@ -1,6 +1,6 @@
 """The games that are over, and which of them come after a dashboard's cursor.
 
-A cursor is a journal's name, and the size of the few up to it: those can still grow, by being given a name.
+A cursor is a journal's name and its size, since the latest can still grow by being signed.
 """
 
 from bisect import bisect_right, insort
@@ -9,9 +9,7 @@ from collections.abc import Callable, Iterator
 from engine.messages import MAX_BATCH_BYTES, MAX_RECORD_BYTES, Batch, SentGame
 from ratscrew.cabinet.deliveries import Deliveries, Recipient
 from ratscrew.cabinet.journal_folder import JournalFolder, game_of, number_of, order_of
-from ratscrew.table.registrar import MOST_GAMES
 
-MAY_GROW = MOST_GAMES + 1
 BATCH = 20  # games
 
 
@@ -47,20 +45,19 @@ class Outbox:
     def count_after(self, cursor: str) -> int:
         return len(self._names) - self._place(cursor)
 
-    def batches(self, table_id: str, cursor: str, recipient: Recipient) -> Iterator[Batch]:
-        """Enough to move the cursor once. Take the next only when the last has been stored."""
-        start = end = self._place(cursor)
-        size = 0
+    def batch(self, table_id: str, cursor: str, recipient: Recipient) -> Batch:
+        start = self._place(cursor)
+        if start and cursor != self._cursor(start):  # it has been signed since
+            start -= 1
+        end, size = start, 0
         for name in self._names[start : start + BATCH]:
             if size < (MAX_BATCH_BYTES - MAX_RECORD_BYTES) // 2:
                 end, size = end + 1, size + self._size(name)
         moved = self._cursor(end)  # first, so that a journal which grows from here on is seen next time
-        if cursor != self._cursor(start):
-            for game in self._games(max(0, start - MAY_GROW), start, recipient):
-                if b'"named"' in game.record:
-                    yield Batch((game,), table_id, cursor, cursor)
-        yield Batch(tuple(self._games(start, end, recipient)), table_id, cursor, moved)
-        self.deliveries.note(recipient, number_of(moved.partition(" ")[0]))
+        return Batch(tuple(self._games(start, end, recipient)), table_id, cursor, moved)
+
+    def note_stored(self, batch: Batch, recipient: Recipient) -> None:
+        self.deliveries.note(recipient, number_of(batch.cursor.partition(" ")[0]))
 
     def _place(self, cursor: str) -> int:
         """How many journals it has passed. One that names no journal of ours has passed none."""
@@ -69,8 +66,7 @@ class Outbox:
         return place if place and self._names[place - 1] == name else 0
 
     def _cursor(self, place: int) -> str:
-        passed = self._names[max(0, place - MAY_GROW) : place]
-        return f"{passed[-1]} {sum(map(self._size, passed))}" if passed else ""
+        return f"{self._names[place - 1]} {self._size(self._names[place - 1])}" if place else ""
 
     def _size(self, name: str) -> int:
         if name in self._sizes:

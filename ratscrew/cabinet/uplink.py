@@ -125,12 +125,13 @@ class Uplink:
     def _deliver(self, orders: Orders) -> None:
         place = {token_id(self._dashboard.token)} | ({OWN} if self._dashboard.is_own else set())
         recipient = Recipient(orders.dashboard_ids, frozenset(place))
-        for batch in self._outbox.batches(self._id, orders.cursor, recipient):
-            stored = understood(*self._post(GAMES_ROUTE, msgspec.msgpack.encode(batch)), Stored)
-            if stored.cursor != batch.cursor:
-                raise Stranger
-            for cause in stored.faults:
-                self._unscored = cause, self._clock()
+        batch = self._outbox.batch(self._id, orders.cursor, recipient)
+        stored = understood(*self._post(GAMES_ROUTE, msgspec.msgpack.encode(batch)), Stored)
+        if stored.cursor != batch.cursor:
+            raise Stranger
+        self._outbox.note_stored(batch, recipient)
+        for cause in stored.faults:
+            self._unscored = cause, self._clock()
         self._sent = None
         self._report()
 
@@ -152,7 +153,6 @@ class Uplink:
             view,
             scene.notices + scene.faults,
             scene.naming,
-            tuple(player.name for player in players.values() if player.name),
             game,
             played_match,
             self._id,

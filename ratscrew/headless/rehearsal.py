@@ -7,7 +7,7 @@ from random import Random
 import msgspec
 from msgspec import Struct
 
-from dashboard.store import database, nights, players
+from dashboard.store import database, nights, players, public
 from dashboard.tournament.acts import Arrived, Planned
 from dashboard.tournament.night import Night, Plan
 from dashboard.tournament.outlook import CHANGEOVER_S
@@ -67,7 +67,7 @@ def rehearse_night(data: Path, field: int, plan: Plan, tables: int, seed: int) -
             answer = client.post(GAMES_ROUTE, data=as_batch(format_record(record)), headers=headers)
             assert answer.status_code == 200, answer.text
         night = nights.tonight(db)
-        names = players.names(db, night.players)
+        names = public.names(db, night.players)
     champion = night.champion
     assert champion
     rounds = [[[names[p] for p in group.players] for group in groups] for groups in night.rounds.values()]

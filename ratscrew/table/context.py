@@ -4,15 +4,15 @@ from dataclasses import dataclass, field
 from random import Random
 
 from engine.messages import Match, Offer, Orders
-from hardware.scene import Answer
+from engine.names import name_key
+from hardware.scene import Answer, Ranking
 from ratscrew.table.alerts import Alerts
+from ratscrew.table.consent import Consent
 from ratscrew.table.controls import Controls
 from ratscrew.table.dealer import Dealer
 from ratscrew.table.events import StreamEvent
 from ratscrew.table.house import House
 from ratscrew.table.journal import Journal
-from ratscrew.table.registrar import Registrar
-from ratscrew.table.scorekeeper import Scorekeeper
 
 ANSWER_US = 1_500_000
 
@@ -25,19 +25,16 @@ class Context:
     random: Random
     bounces: bool  # the buttons' edges are raw
     alerts: Alerts = field(default_factory=Alerts)
-    scorekeeper: Scorekeeper = field(default_factory=Scorekeeper)
-    registrar: Registrar = field(init=False)
+    consent: Consent = field(default_factory=Consent)
     events: list[StreamEvent] = field(default_factory=list)  # to be announced after this step
     controls: Controls | None = None  # only a table with a screen has them, and so a service menu
     orders: Orders | None = None  # the dashboard's latest
+    shown_as: dict[str, str] = field(default_factory=dict)  # see public.py
     fault: str | None = None  # why the buttons cannot be read
     played_match: str = ""  # the last one, which the dashboard may not have heard of yet
     games_ended: int = 0
     game: str = ""  # the id of the latest
     answers: dict[int, Answer] = field(default_factory=dict)  # by seat
-
-    def __post_init__(self) -> None:
-        self.registrar = Registrar(self.journal, self.scorekeeper)
 
     @property
     def match(self) -> Match | None:
@@ -46,10 +43,30 @@ class Context:
         return match if match and match.id != self.played_match else None
 
     @property
-    def offers(self) -> dict[int, Offer]:
-        """Those that have had no reply, by seat."""
+    def rankings(self) -> list[Ranking]:
+        """The dashboard's: tonight's, then those of all time that differ."""
+        if not (self.orders and self.orders.high_scores):
+            return []
+        tonight, all_time = (self.orders.high_scores.ladders[span] for span in ("tonight", "all_time"))
+        older = [each for category, each in all_time.items() if each != tonight[category]]
+        rankings = [Ranking("tonight", each) for each in tonight.values() if each]
+        return rankings + [Ranking("all_time", each) for each in older if each]
+
+    def offers(self, game: str = "") -> dict[int, Offer]:
+        """The phones' offers to sign this game, or else to take a seat, that have had no reply."""
         offers = self.orders.offers if self.orders else ()
-        return {offer.seat: offer for offer in offers if offer.id not in self.registrar.replies}
+        return {
+            each.seat: each for each in offers if each.game == game and each.id not in self.consent.replies
+        }
+
+    def claim(self, t_us: int, offer: Offer, names: dict[int, str]) -> bool:
+        """Reply to an offer that its seat has accepted. It fails if another of these seats has the name."""
+        others = {name for seat, name in names.items() if name and seat != offer.seat}
+        is_taken = name_key(offer.name) in map(name_key, others | {self.shown_as.get(n, n) for n in others})
+        self.consent.reply(offer, "taken" if is_taken else "accepted")
+        if is_taken:
+            self.answer(t_us, offer.seat, "Another seat has that name")
+        return not is_taken
 
     def answer(self, t_us: int, seat: int, words: str) -> None:
         """Tell a seat why its press did what it did. Empty words take an earlier answer away."""

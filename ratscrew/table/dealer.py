@@ -40,7 +40,7 @@ class Dealer:
             title=lineup.title,
             input=self._source.name,
             resolution_us=self._source.resolution_us,
-            names={seat: player.name for seat, player in lineup.players.items() if player.name},
+            names=lineup.names,
             bots={seat: player.bot for seat, player in lineup.players.items() if player.bot},
             match=lineup.match,
             walk_up=walk_up,

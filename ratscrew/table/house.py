@@ -23,6 +23,10 @@ class Lineup(Struct, frozen=True):
     def people(self) -> list[int]:
         return [seat for seat, player in self.players.items() if not player.bot]
 
+    @property
+    def names(self) -> dict[int, str]:
+        return {seat: player.name for seat, player in sorted(self.players.items()) if player.name}
+
     def with_opponent(self, seats: tuple[int, ...]) -> "Lineup":
         """A player who is alone gets a bot: opposite, if the table has such a seat."""
         if len(self.players) > 1:
@@ -46,7 +50,7 @@ class House(Struct, frozen=True):
     presets: Mapping[str, Rules]  # the first is on offer to begin with
     bots: dict[int, str] = {}  # seated in every new lobby
     bots_alone: bool = False  # they do not wait for a person, and play game after game
-    keeps_scores: bool = False  # it announces records, and asks for initials
+    takes_names: bool = False  # a result can be signed
     own_bots: Mapping[str, BotMaker] = {}  # what the names in `bots` mean, where they are not our levels
 
     def lineup(self) -> Lineup:

@@ -1,55 +1,54 @@
-"""Three initials, entered with two buttons: flip turns a wheel of letters, and slap takes the one on top."""
+"""One to three initials, entered with two buttons: flip turns a slot's letter, and slap moves on."""
 
 from string import ascii_uppercase
 
 from engine.events import NEVER
 from engine.wiring import Edge
-from hardware.scene import BACK_LETTER, INITIALS, Initials
+from hardware.scene import INITIALS, NO_LETTER, Initials
 
-WHEEL = BACK_LETTER + ascii_uppercase
+LETTERS = NO_LETTER + ascii_uppercase
 SPIN_AFTER_US, SPIN_US = 350_000, 120_000  # while flip is held
-IDLE_US = 10_000_000
-LONGEST_US = 45_000_000
 
 
-class Signing:
-    """It starts on BACK_LETTER, so that two slaps skip it, and mashing signs nothing."""
+class Wheel:
+    """An empty slot ends the name. Once it has ended, flip goes back to the first slot."""
 
-    def __init__(self, t_us: int) -> None:
-        self.letters = ""
-        self.is_over = False
-        self._wheel = WHEEL
-        self._spin_us = NEVER
-        self._idle_us, self._last_us = t_us + IDLE_US, t_us + LONGEST_US
+    def __init__(self) -> None:
+        self.spin_us = NEVER  # when `spin` is due
+        self._letters = [NO_LETTER] * INITIALS
+        self._slot = 0
 
     @property
-    def due_us(self) -> int:
-        return min(self._spin_us, self._idle_us, self._last_us)
+    def is_done(self) -> bool:
+        return self._slot == INITIALS
 
     @property
-    def initials(self) -> Initials:
-        return Initials(self.letters, self._wheel[:5])
+    def name(self) -> str:
+        return "".join(self._letters).partition(NO_LETTER)[0]
+
+    def initials(self, until_us: int) -> Initials:
+        return Initials("".join(self._letters), self._slot, "" if self.is_done else self._coming(), until_us)
 
     def press(self, edge: Edge) -> None:
-        if edge.down:
-            self._idle_us = edge.t_us + IDLE_US
-        if edge.button.kind == "flip":
-            self._spin_us = edge.t_us + SPIN_AFTER_US if edge.down else NEVER
-            self._turn(int(edge.down))
-        elif edge.down and self._wheel[0] == BACK_LETTER:
-            self.is_over, self.letters = not self.letters, self.letters[:-1]
-            self._turn(1)
-        elif edge.down:
-            self.letters += self._wheel[0]
-            self.is_over = len(self.letters) == INITIALS
-            self._turn(self._wheel.index("A"))
+        self.spin_us = NEVER
+        if not edge.down:
+            return
+        if edge.button.kind == "flip" and self.is_done:
+            self._slot = 0
+        elif edge.button.kind == "flip":
+            self._turn()
+            self.spin_us = edge.t_us + SPIN_AFTER_US
+        elif self._slot < len(self.name):
+            self._slot += 1
+        else:
+            self._letters, self._slot = list(self.name.ljust(INITIALS, NO_LETTER)), INITIALS
 
-    def tick(self, t_us: int) -> None:
-        if t_us >= min(self._idle_us, self._last_us):
-            self.is_over = True
-        elif t_us >= self._spin_us:
-            self._spin_us += SPIN_US
-            self._turn(1)
+    def spin(self) -> None:
+        self._turn()
+        self.spin_us += SPIN_US
 
-    def _turn(self, steps: int) -> None:
-        self._wheel = self._wheel[steps:] + self._wheel[:steps]
+    def _turn(self) -> None:
+        self._letters[self._slot] = self._coming()[0]
+
+    def _coming(self) -> str:
+        return (2 * LETTERS)[LETTERS.index(self._letters[self._slot]) + 1 :][:4]

@@ -25,6 +25,6 @@ class Journal:
     def end(self, scored: bool) -> None:
         """The game is over. One that is not scored is kept from the dashboard."""
 
-    def amend(self, text: bytearray, mark: Mark) -> None:
-        """Add a mark to what was `self.text` when a scored game ended."""
-        text += format_line(mark)
+    def sign(self, mark: Mark) -> None:
+        """Add a name to the game that has just been scored."""
+        self.text += format_line(mark)

@@ -12,17 +12,19 @@ from msgspec.structs import replace
 
 from engine.messages import Naming
 from engine.record import Header, Record
+from engine.seating import last_seating
 from engine.wiring import Button, Edge, Lamps, Source
 from hardware.scene import Scene
 from ratscrew.table.context import Context
 from ratscrew.table.dealer import Dealer
-from ratscrew.table.events import Entered, LinedUp, Notice, StreamEvent
+from ratscrew.table.events import Entered, LinedUp, Named, Notice, StreamEvent
 from ratscrew.table.gestures import both_down
 from ratscrew.table.house import House, Lineup
 from ratscrew.table.journal import Journal
 from ratscrew.table.modes.mode import Handover
 from ratscrew.table.modes.transitions import FIRST, HELD_AT_POWER_ON, MODES
 from ratscrew.table.presses import Presses
+from ratscrew.table.public import public_event, public_scene
 
 POWER_ON_US = 10_000_000  # for the buttons to be read for the first time: a serial board takes seconds
 
@@ -55,14 +57,16 @@ class Table:
 
     @property
     def due_us(self) -> int:
-        return self.source.due_us(self._presses.wanted_us(self.mode.due_us))
+        return self.source.due_us(self._presses.wanted_us(self._next_us()))
 
     def start(self, lineup: Lineup, stacked: Header) -> None:
         """Deal these cards now."""
         self._enter("game", Handover(lineup, stacked=stacked))
 
-    def resume(self, record: Record) -> None:
-        """Take up the game that the journal already holds."""
+    def resume(self, record: Record, has_dashboard: bool = False) -> None:
+        """Take up the game that the journal already holds. Its names wait for a dashboard to allow them."""
+        if has_dashboard:
+            self.context.shown_as = dict.fromkeys(last_seating(record).names.values(), "")
         self._interrupted = record
         self._enter("game", Handover(self._house.lineup(), interrupted=record))
 
@@ -91,19 +95,26 @@ class Table:
         self._lamps.show(self.mode.lamps())
         self._gather_notices()
         events, self.context.events = self.context.events, []
-        return events
+        return [public_event(event, self.context.shown_as) for event in events]
 
     def scene(self) -> Scene:
-        scene, orders, registrar = self.mode.scene(), self.context.orders, self.context.registrar
+        scene, orders, consent = self.mode.scene(), self.context.orders, self.context.consent
+        asked = self.mode.asked()
+        naming = Naming(
+            {seat: player.name for seat, player in scene.players.items() if player.name},
+            self.mode.lineup.names,
+            self.mode.unsigned(),
+            tuple(offer.id for offer in asked.values() if offer.id),
+            consent.replies,
+        )
         return replace(
-            scene,
+            public_scene(scene, self.context.shown_as),
             seats=tuple(sorted({*self._house.seats, *scene.players})),
             notices=tuple(notice for notice in self._button_notices() if notice != scene.caption),
             faults=tuple(self.faults),
             answers=self.context.answers,
-            naming=Naming(
-                tuple(self.mode.offers().values()), registrar.replies, registrar.seats(self._judged_us)
-            ),
+            questions={seat: consent.question(offer) for seat, offer in asked.items()},
+            naming=naming,
             guest_url=orders.guest_url if orders else "",
             phones=bool(orders and orders.phones),
         )
@@ -117,22 +128,30 @@ class Table:
             )
 
     def _hear_dashboard(self) -> None:
-        orders = self.context.orders
-        self.context.scorekeeper.hear(self._judged_us, orders.high_scores if orders else None)
-        if orders and orders.renamed:
-            self.mode.follow_renames(orders.renamed)
+        orders, before = self.context.orders, self.context.shown_as
+        if orders and orders.shown_as != before:
+            self.context.shown_as = orders.shown_as
+            for seat, name in self.mode.lineup.names.items():
+                if orders.shown_as.get(name, name) != before.get(name, name):
+                    self.context.events.append(Named(seat, name))
 
     def _press(self, t_us: int, edges: list[Edge]) -> None:
         if t_us > self._judged_us:  # else it came before the table was ready
             self._pass_time(t_us - 1)
             self._judged_us = t_us
-            self.mode.press(t_us, edges)
+            self.mode.press(t_us, self.context.consent.sift(edges, self.mode.asked()))
             self._change_mode()
 
+    def _next_us(self) -> int:
+        return min(self.mode.due_us, self.context.consent.due_us)
+
     def _pass_time(self, t_us: int) -> None:
-        while self.mode.due_us <= t_us:
-            self._judged_us = self.mode.due_us
-            self.mode.tick(self._judged_us)
+        while (due_us := self._next_us()) <= t_us:
+            self._judged_us = due_us
+            if self.mode.due_us == due_us:
+                self.mode.tick(due_us)
+            elif offer := self.context.consent.take(due_us, self.mode.asked()):
+                self.mode.accept(due_us, offer)
             self._change_mode()
         self._judged_us = max(self._judged_us, t_us)
 
@@ -163,10 +182,9 @@ class Table:
     def _gather_lineup(self) -> None:
         if (seats := self.mode.gathered()) is None:
             return
-        players = sorted(self.mode.lineup.players.items())
-        names = {seat: player.name for seat, player in players if player.name}
-        bots = {seat: player.bot for seat, player in players if player.bot}
-        lined_up = LinedUp(self.mode.lineup.title, tuple(sorted(seats)), names, bots)
+        lineup = self.mode.lineup
+        bots = {seat: player.bot for seat, player in sorted(lineup.players.items()) if player.bot}
+        lined_up = LinedUp(lineup.title, tuple(sorted(seats)), lineup.names, bots)
         if lined_up != self._lined_up:
             self._lined_up = lined_up
             self.context.events.append(lined_up)

@@ -45,7 +45,10 @@ class WalkUp:
         return ""
 
     def stand_in(self, seat: int) -> None:
+        """The name goes too, since the table cannot tell who will take the cards up again."""
         self._mark(Mark(self._play.referee.now_us, left=seat))
+        if self._seating.names.get(seat):
+            self._mark(Mark(self._play.referee.now_us, named=seat))
 
     def watch(self, events: list[Event]) -> None:
         """Act on what the referee has just done."""

@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dashboard import signup
-from dashboard.names import name_key
 from dashboard.signup.entries import told_apart, without_repeats
 from engine.errors import RatscrewError
+from engine.names import name_key
 from ratscrew.cli import main
 
 LISTS = [

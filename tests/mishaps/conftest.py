@@ -118,8 +118,8 @@ class Cabinet:
         self.wait_for_the_disk()
 
     def wait_for_the_disk(self):
-        drafts = list(self.journal._drafts)
-        eventually(lambda: all(draft.offered for draft in [*drafts, self.journal._recent[-1]]))
+        drafts = [*self.journal._drafts.copy(), self.journal._latest]
+        eventually(lambda: all(draft.offered for draft in drafts if draft.name and draft.scored is not None))
 
     def exchange(self, after_s=1):
         """Twice, so that the dashboard also hears how the first went."""

@@ -147,7 +147,7 @@ def test_a_game_on_which_the_dashboard_fails_leaves_nothing_and_holds_up_no_othe
     venue, table, monkeypatch, caplog
 ):
     store = games.store
-    monkeypatch.setattr(games, "store", lambda db, played: store(db, played) // (played.uid != "a"))
+    monkeypatch.setattr(games, "store", lambda db, played, at: store(db, played, at) // (played.uid != "a"))
     table.play("a", "b")
     table.exchange()
     assert (venue.stored, len(caplog.records)) == (["b"], 2)  # the traceback, and the words
@@ -163,14 +163,12 @@ def test_an_abandoned_game_is_passed_over(venue, table):
 
 
 @pytest.mark.parametrize("then", ["nothing", "restart", "restore"])
-def test_a_name_that_is_given_to_an_earlier_game_reaches_the_scores(venue, table, tmp_path, then):
+def test_a_name_that_signs_a_game_which_has_been_sent_reaches_the_scores(venue, table, tmp_path, then):
     table.play("a")
-    text = table.journal.text
-    table.play("b")
     table.exchange()
     backup = venue.back_up(tmp_path / "mine.db")
-    table.journal.amend(text, Mark(300_002, named=1, name="ANN"))
-    table.wait_for_the_disk()
+    table.journal.sign(Mark(300_002, named=1, name="ANN"))
+    table.play("b")
     if then == "restart":
         table.restart()
     if then == "restore":

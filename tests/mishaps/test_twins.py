@@ -69,7 +69,7 @@ class Night(ExitStack):
             table.write(parse_record(game.encode(), ""))
             if random.random() < 0.7:
                 table.exchange()
-                table.journal.amend(table.journal.text, Mark(25_000_000, named=1, name=name))
+                table.journal.sign(Mark(25_000_000, named=1, name=name))
                 table.wait_for_the_disk()
 
         def to_a_match():

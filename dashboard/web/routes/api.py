@@ -34,7 +34,7 @@ def open_to_any_origin(response: Response) -> Response:
 @routes.get("/live")
 @snapshot(live=True, kind="application/json")
 def live() -> str:
-    tables = app_state().tables.live().values()
+    tables = app_state().public_tables().values()
     return msgspec.json.encode({"tables": list(map(_table, tables))}).decode()
 
 

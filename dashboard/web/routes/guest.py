@@ -2,9 +2,9 @@
 
 import msgspec
 import segno
-from flask import Blueprint, abort, render_template
+from flask import Blueprint, abort, redirect, render_template, url_for
 
-from dashboard.store import games, high_scores, history, naming, nights, players, ratings
+from dashboard.store import games, high_scores, history, naming, nights, owners, public, ratings
 from dashboard.tournament.formats import format_of
 from dashboard.web import game_charts, player_charts
 from dashboard.web.night_view import about, prospects
@@ -84,9 +84,12 @@ def game_list(last: int | None = None) -> str:
 @snapshot()
 def game(number: int) -> str:
     found = games.get(app_state().db, number) or abort(404)
+    hidden = public.hidden_values(app_state().db, number)
     record = games.record_of(app_state().db, number)
     if not record:
         return render_template("game.html", game=found)
+    if record.header.reflex and hidden:
+        return render_template("run.html", game=found, record=record)
     if record.header.reflex:
         run, _ = replay_run(record)
         return render_template(
@@ -97,7 +100,9 @@ def game(number: int) -> str:
         "game.html",
         game=found,
         record=record,
-        races=referee.races,
+        races=[
+            (race, hidden.isdisjoint((s.seat, s.reaction_us) for s in race.slaps)) for race in referee.races
+        ],
         on_time=any(isinstance(event, Ended) and event.on_time for event in events),
         names={finisher.seat: finisher.name for finisher in found.finishers},
         holdings=game_charts.holdings(record, events, referee.view().counts),
@@ -108,12 +113,17 @@ def game(number: int) -> str:
 @snapshot()
 def player(number: int) -> str:
     db = app_state().db
-    name, recent = players.name_of(db, number) or abort(404), history.appearances(db, number)
+    if (heir := owners.heir(db, number)) != number:
+        abort(redirect(url_for(".player", number=heir)))
+    name, night, latest = public.name_of(db, number), nights.tonight(db), games.latest_of(db, number, 10)
+    if not name or not (latest or number in night.players):
+        abort(404, "No player has this page.")
+    recent = history.appearances(db, number)
     return render_template(
         "player.html",
         name=name,
-        night=(night := nights.tonight(db)),
-        names=players.names(db, night.players),
+        night=night,
+        names=public.names(db, night.players),
         prospect=prospects(night).get(number),
         player=number,
         format=format_of(night),
@@ -126,7 +136,7 @@ def player(number: int) -> str:
         slap_progress=player_charts.slap_progress(recent),
         reflex_progress=player_charts.reflex_progress(recent),
         rivals=history.rivals(db, number),
-        games=games.latest_of(db, number, 10),
+        games=latest,
     )
 
 

@@ -4,8 +4,7 @@ from collections import Counter
 
 from flask import Blueprint, redirect, render_template, request, url_for
 
-from dashboard.names import name_key, parse_name
-from dashboard.store import nights, players
+from dashboard.store import nights, owners, public
 from dashboard.tournament.acts import Closed, Left, Planned, Undone
 from dashboard.tournament.formats import FORMATS
 from dashboard.tournament.night import Line, Night, Plan
@@ -16,6 +15,7 @@ from dashboard.web.health import health
 from dashboard.web.night_view import about
 from dashboard.web.state import app_state
 from engine.errors import RatscrewError
+from engine.names import name_key, parse_name
 from engine.values import word
 
 routes = Blueprint("hosting", __name__, url_prefix="/operator")
@@ -36,7 +36,7 @@ def tonight() -> str:
         closed=last and next((line for line in last.night.log[-1:] if line.entry), None),
         closed_stamp=last and stamp(last),
         done=done,
-        done_names=players.names(db, done[1].players if done else ()),
+        done_names=public.names(db, done[1].players if done else ()),
     )
 
 
@@ -53,7 +53,7 @@ def sign_up() -> Answer:
         )
     expected = nights.tonight(db).expected
     if coming := [
-        name for name in names if players.find(db, name) not in expected or players.is_hidden(db, name)
+        name for name in names if owners.find(db, name) not in expected or public.is_hidden(db, name)
     ]:
         return perform(lambda _: nights.arrivals(db, coming))
     return redirect(url_for(".tonight", already=1), 303)

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from flask import Blueprint, redirect, render_template, request, url_for
 from msgspec.structs import replace
 
-from dashboard.names import tidy
 from dashboard.store import evenings, games, nights
 from dashboard.tournament.acts import Act
 from dashboard.tournament.match_acts import Entered, MatchAct, Missed, PutBack, Released, Replayed, Voided
@@ -16,6 +15,7 @@ from dashboard.web.acting import Answer, number_in, perform, stamp
 from dashboard.web.night_view import about
 from dashboard.web.state import app_state
 from engine.errors import RatscrewError
+from engine.names import tidy
 from engine.values import whole, word
 
 MAX_REASON = 200

@@ -1,18 +1,18 @@
 """The operator's say over names and records. Each act can be taken back, so none asks first."""
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, abort, redirect, render_template, request, url_for
 from msgspec.structs import replace
 from werkzeug import Response
 
-from dashboard.names import parse_name
-from dashboard.store import high_scores, naming, players
+from dashboard.store import games, high_scores, naming, players, public
 from dashboard.store.database import writing
 from dashboard.web.state import app_state
 from engine.errors import RatscrewError
-from engine.high_scores import HighScore
+from engine.names import parse_name
 from engine.values import word
 
 NAMES = 30
+GAMES = 10
 
 routes = Blueprint("moderating", __name__, url_prefix="/operator/names")
 
@@ -20,20 +20,24 @@ routes = Blueprint("moderating", __name__, url_prefix="/operator/names")
 @routes.get("")
 def page() -> str:
     state = app_state()
-    scores, hidden_names = state.house_records().scores, players.hidden(state.db)
+    scores, tables = state.house_records().scores, state.tables.live().values()
     names = [
-        *(name for table in state.tables.live().values() for name in table.people),
-        *players.latest(state.db, NAMES),
+        *(
+            public.shown_as(state.db, table.id, name)
+            for table in tables
+            for name in sorted(table.naming.names)
+        ),
+        *public.latest_names(state.db, NAMES),
         *(score.name for score in scores.everything if score.name),
     ]
     return render_template(
         "moderating.html",
         switches=naming.read(state.db),
-        names=[name for name in dict.fromkeys(names) if not players.is_hidden(state.db, name)],
+        names=[name for name in dict.fromkeys(names) if name],
         scores=scores,
-        hidden_names=hidden_names,
+        hidden_names=players.hidden(state.db),
         hidden_scores=high_scores.hidden(state.db),
-        key=_key,
+        games=[game for game in games.latest(state.db, GAMES) if not game.night],
     )
 
 
@@ -61,9 +65,9 @@ def name() -> Response:
 def record() -> Response:
     """A second tap finds the record already moved, and does nothing."""
     db = app_state().db
-    shown = {_key(score): score for score in app_state().house_records().scores.everything}
+    shown = {score.key: score for score in app_state().house_records().scores.everything}
     with writing(db):
-        hidden = {_key(score): score for score in high_scores.hidden(db)}
+        hidden = {score.key: score for score in high_scores.hidden(db)}
         key = request.form.get("show") or request.form.get("hide", "")
         if key not in shown | hidden:
             raise RatscrewError("that record has changed since the page was opened. Look at it again.")
@@ -74,5 +78,24 @@ def record() -> Response:
     return redirect(url_for(".page"), 303)
 
 
-def _key(score: HighScore) -> str:
-    return f"{score.category} {score.since} {score.game} {score.seat}"
+@routes.get("/games/<int:number>")
+def game(number: int) -> str:
+    return render_template("game_names.html", game=_outside_any_night(number))
+
+
+@routes.post("/games/<int:number>")
+def put_name(number: int) -> Response:
+    db = app_state().db
+    with writing(db):
+        people = [str(each.seat) for each in _outside_any_night(number).finishers if not each.bot]
+        seat = int(word("seat", request.form.get("seat"), people))
+        name = "" if "off" in request.form else players.checked_name(db, request.form.get("name", ""))
+        games.put_name(db, number, seat, name)
+    return redirect(url_for(".game", number=number, done=seat), 303)
+
+
+def _outside_any_night(number: int) -> games.StoredGame:
+    found = games.get(app_state().db, number) or abort(404, f"There is no game {number}.")
+    if found.night or found.void:
+        raise RatscrewError("that game is a match of a tournament. Correct it on that night's page.")
+    return found

@@ -9,13 +9,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from dashboard import signup
-from dashboard.names import MAX_NAME, tidy
 from dashboard.signup.entries import Entry, told_apart, without_repeats
 from dashboard.signup.tables import Layout, WhichColumn
-from dashboard.store import nights, players
+from dashboard.store import nights, owners
 from dashboard.tournament.night import MAX_PLAYERS
 from dashboard.web.state import app_state
 from engine.errors import RatscrewError
+from engine.names import MAX_NAME, tidy
 from engine.wording import titled
 
 MOST_ENTRIES = 500  # each is a field, and Flask refuses a form of over 1,000
@@ -49,7 +49,7 @@ def preview() -> tuple[str, int]:
         return render_template("preview.html", sources=sources, error=titled(signup.NO_NAMES)), 400
     db = app_state().db
     night = nights.tonight(db)
-    known = {entry.name: players.find(db, entry.name) for entry in entries if not entry.left_out}
+    known = {entry.name: owners.find(db, entry.name) for entry in entries if not entry.left_out}
     newcomers = sum(player not in night.players for name, player in known.items() if name)
     return render_template(
         "preview.html",

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from werkzeug import Response
 
-from dashboard.store import nights, players, ratings
+from dashboard.store import nights, players, public, ratings
 from dashboard.store.database import writing
 from dashboard.tournament.acts import Act, Merged, Removed
 from dashboard.tournament.night import Line, Night
@@ -20,7 +20,7 @@ def page() -> str:
     state = app_state()
     return render_template(
         "roster.html",
-        everyone=players.everyone(state.db),
+        everyone=public.everyone(state.db),
         season=ratings.season(state.db)[0],
         url=(state.guest_url or request.host_url).rstrip("/"),
         token=state.upkeep.token,
@@ -34,7 +34,6 @@ def rename() -> Response:
     with writing(db):
         player, old = _player("player")
         players.rename(db, player, request.form.get("name", ""))
-    app_state().tables.rename(old, players.shown_name(db, player))
     return redirect(url_for(".page", renamed=player, was=old), 303)
 
 
@@ -69,15 +68,9 @@ def new_season() -> Response:
 
 
 def _changing_a_name(make: Callable[[Night], Act], warning: str, fields: tuple[str, ...]) -> Answer:
-    """The first field's player loses their name, at the tables too."""
-    db, player = app_state().db, number_in("player")
-    old = players.name_of(db, player)
-    answer = perform(make, warning=[Line(warning, tuple(map(number_in, fields)))])
-    if old and not players.name_of(db, player):
-        app_state().tables.rename(old, players.shown_name(db, player) if "into" in fields else "")
-    return answer
+    return perform(make, warning=[Line(warning, tuple(map(number_in, fields)))])
 
 
 def _player(field: str) -> tuple[int, str]:
     player = number_in(field)
-    return player, players.name_of(app_state().db, player) or abort(404, "That player is no longer on file.")
+    return player, public.name_of(app_state().db, player) or abort(404, "That player is no longer on file.")

@@ -2,14 +2,27 @@
 
 import logging
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 import msgspec
 from flask import Blueprint, Response, abort, request
 from msgspec.structs import replace
 
-from dashboard.store import database, intake, naming, nights, players, tables
+from dashboard.store import (
+    database,
+    evenings,
+    games,
+    high_scores,
+    intake,
+    naming,
+    nights,
+    owners,
+    players,
+    public,
+    tables,
+)
 from dashboard.store.database import writing
 from dashboard.store.tables import Claim
 from dashboard.tournament import calls
@@ -17,7 +30,8 @@ from dashboard.tournament.night import Night
 from dashboard.web.state import app_state
 from engine import messages
 from engine.errors import RatscrewError
-from engine.messages import PROTOCOL, Batch, Live, Match, Orders, Stored
+from engine.high_scores import HighScores, broken
+from engine.messages import PROTOCOL, Batch, Live, Match, Offer, Orders, Stored
 from engine.rules import CLASSIC
 
 PATIENCE_S = 0.1  # for another write to end. A table that waited for a long one would hold a guest's thread.
@@ -30,26 +44,15 @@ routes = Blueprint("table", __name__)
 
 @routes.post(messages.LIVE_ROUTE)
 def live() -> Response:
-    state, db, said = app_state(), app_state().db, _message(msgspec.json.decode, Live)
+    db, said = app_state().db, _message(msgspec.json.decode, Live)
     if said.protocol != PROTOCOL:
         raise RatscrewError(_OTHER_RELEASE)
     cursor = tables.cursor(db, said.id)
     # The table's own count is from the cursor that it last heard.
     heard, night = _attend(replace(said, waiting=0 if said.cursor == cursor else max(said.waiting, 1)))
-    switches, offers = naming.read(db), state.offers.exchange(heard)
-    orders = Orders(
-        _match_for(heard, night),
-        state.guest_url,
-        tuple(offer for offer in offers if switches.phones and not players.is_hidden(db, offer.name)),
-        state.tables.renamed(heard.people)
-        | {name: "" for name in heard.people if players.is_hidden(db, name)},
-        switches.phones,
-        switches.initials,
-        state.house_records().scores,
-        cursor,
-        tables.dashboard_ids(db),
-    )
-    return _answer(orders)
+    offers = app_state().offers.exchange(heard)
+    _clear_former_names(heard, offers)
+    return _answer(_orders(heard, _match_for(heard, night), offers, cursor))
 
 
 @routes.post(messages.GAMES_ROUTE)
@@ -59,10 +62,60 @@ def finished_games() -> Response:
     with writing(db, PATIENCE_S):
         if batch.after != tables.cursor(db, batch.table_id):
             abort(messages.NOT_NOW, "the scores have another cursor for this table. Ask for it first.")
+        before = _high_scores()
         faults = intake.store(db, batch, judged, state.now, state.tables.since_call_s)
+        news = broken(before, _high_scores())
+    state.records.announce(news, state.now)
     for fault in faults:
         logging.error(fault)
     return _answer(Stored(batch.cursor, faults))
+
+
+def _high_scores() -> HighScores:
+    db = app_state().db
+    return high_scores.read(db, evenings.first_game(db, app_state().now))
+
+
+def _orders(table: Live, match: Match | None, offers: tuple[Offer, ...], cursor: str) -> Orders:
+    state, db = app_state(), app_state().db
+    switches, records, game = naming.read(db), state.house_records(), games.find(db, table.game)
+    given = table.naming.names.union(match.names.values() if match else (), (each.name for each in offers))
+    shown_as = {name: public.shown_as(db, table.id, name) for name in given}
+    return Orders(
+        match,
+        state.guest_url,
+        tuple(offer for offer in offers if switches.phones and shown_as[offer.name]),
+        switches.phones and state.offers.is_typing,
+        {name: shown for name, shown in shown_as.items() if shown != name},
+        switches.phones,
+        switches.initials,
+        records.scores,
+        table.game,
+        tuple(news for news in records.news if news.new.game == game),
+        bool(public.hidden_values(db, game)),
+        cursor,
+        tables.dashboard_ids(db),
+    )
+
+
+def _clear_former_names(table: Live, offers: tuple[Offer, ...]) -> None:
+    db = app_state().db
+    seated = () if table.phase == "call" else table.naming.names  # a call's have only just come from here
+    names = {*seated, *(offer.name for offer in offers)}
+    if not table.waiting and owners.can_clear(db, table.id, names):
+        with _unless_busy(), writing(db, PATIENCE_S):
+            if owners.can_clear(db, table.id, names):
+                owners.clear(db, table.id)
+
+
+@contextmanager
+def _unless_busy() -> Iterator[None]:
+    """The table will say it again."""
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        if not database.is_busy(error):
+            raise
 
 
 def _attend(said: Live) -> tuple[Live, Night]:
@@ -74,19 +127,14 @@ def _attend(said: Live) -> tuple[Live, Night]:
     seats, is_new = state.tables.seats(), said.id and given.get(heard.table) != claim
     if not is_new and calls.attend(story, heard, seats, "trial") is story:
         return heard, story.night  # most messages change nothing, and touch no disk
-    try:
-        with writing(db, PATIENCE_S):
-            if is_new:
-                tables.save_name(db, heard.table, claim)
-            before = nights.current(db)
-            after = calls.attend(before, heard, seats, nights.new_call(before.night))
-            if after is not before:
-                nights.save(db, before, after)
-    except sqlite3.OperationalError as error:
-        if not database.is_busy(error):
-            raise
-        return heard, story.night  # the table will say it again
-    return heard, after.night
+    with _unless_busy(), writing(db, PATIENCE_S):
+        if is_new:
+            tables.save_name(db, heard.table, claim)
+        before = nights.current(db)
+        story = calls.attend(before, heard, seats, nights.new_call(before.night))
+        if story is not before:
+            nights.save(db, before, story)
+    return heard, story.night
 
 
 def _match_for(table: Live, night: Night) -> Match | None:
@@ -96,7 +144,7 @@ def _match_for(table: Live, night: Night) -> Match | None:
         return Match(table.match, "", table.names, CLASSIC)  # only its id is read, to let it play on
     if not group or (table.waiting and not is_called):  # one of those games may be this match
         return None
-    return calls.match(night, group, players.names(db, group.players))
+    return calls.match(night, group, players.own_names(db, group.players))
 
 
 def _message(decode: Callable[..., Message], kind: type[Message]) -> Message:

@@ -32,6 +32,8 @@ function dress() {
   tellTimes();
   turnPages();
   showMe();
+  // A name that the table has taken stays on the guest's own phone, so that next time they only tap a seat.
+  for (const name of document.querySelectorAll("[data-remember]")) localStorage.setItem("name", name.textContent);
 }
 
 async function refresh() {
@@ -44,10 +46,13 @@ async function refresh() {
   const gapMs = Date.now() - Date.parse(answer.headers.get("Date"));
   if (Math.abs(gapMs - slowMs) > 60000) slowMs = gapMs;
   if (answer.status >= 500) throw new Error(answer.statusText);
-  if (answer.status !== 200) return;
+  if (answer.status !== 200 && answer.status !== 404) return;
   const page = new DOMParser().parseFromString(await answer.text(), "text/html");
   etag = answer.headers.get("ETag") ?? "";
-  for (const fresh of page.querySelectorAll("[data-live]")) {
+  const parts = [...page.querySelectorAll("[data-live]")];
+  if (parts.some((fresh) => !shown.has(fresh.id))) return location.reload(); // the page has gone, or is back
+  document.title = page.title;
+  for (const fresh of parts) {
     if (shown.get(fresh.id) === fresh.innerHTML) continue;
     shown.set(fresh.id, fresh.innerHTML);
     const part = document.getElementById(fresh.id);
@@ -83,10 +88,17 @@ document.addEventListener("submit", (event) => {
     event.preventDefault();
   } else if (form.dataset.ask && !confirm(form.dataset.ask)) event.preventDefault();
 });
-// A guest's name stays on their own phone, so that next time they only tap a seat.
-for (const input of document.querySelectorAll("[data-remember]")) {
+// A result on the table's screen waits a little for someone who is typing.
+for (const input of document.querySelectorAll("[data-typing]")) {
+  let toldMs = -Infinity;
+  const tell = () => {
+    if (performance.now() - toldMs < 2000) return;
+    toldMs = performance.now();
+    navigator.sendBeacon(input.dataset.typing);
+  };
   input.value ||= localStorage.getItem("name") ?? "";
-  input.form.addEventListener("submit", () => localStorage.setItem("name", input.value));
+  input.addEventListener("focus", tell);
+  input.addEventListener("input", tell);
 }
 document.querySelector("[data-back]")?.addEventListener("click", (event) => {
   if (history.length < 2) return;

@@ -16,7 +16,6 @@ class CallMode(Mode):
         match = self._called = context.match
         assert match
         self.match = match.id
-        context.registrar.invited.clear()
         players = {seat: Player(name) for seat, name in match.names.items()}
         self.lineup = Lineup(players, match.title, match.rules, match.id)
         self._waiting = frozenset(players)

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from engine.events import NEVER, Event, Judged, Press
-from engine.messages import Offer
 from engine.races import Doubt
 from engine.record import Mark, Record
 from engine.view import View
@@ -17,11 +16,10 @@ from ratscrew.table.commentary import Commentary
 from ratscrew.table.context import Context
 from ratscrew.table.events import Paused, Resumed, StreamEvent
 from ratscrew.table.game_clock import GameClock, Pause
-from ratscrew.table.holds import Holds
-from ratscrew.table.honours import outcome_of
 from ratscrew.table.house import Lineup
 from ratscrew.table.lamps import blinking_lamps, next_blink_us, steady_lamps, with_blinking
 from ratscrew.table.modes.mode import Handover, Mode
+from ratscrew.table.outcome import outcome_of
 from ratscrew.table.play import Play
 from ratscrew.table.rivals import Rivals
 from ratscrew.table.walk_up import WalkUp
@@ -38,6 +36,7 @@ class GameMode(Mode):
         self.match, context.game = labels.match, labels.game
         self._play = play = Play(record, context.journal, context.random, context.house.own_bots)
         self._referee, self._seating = play.referee, play.seating
+        self.lineup = self._lineup()
         self._commentary = Commentary(record, play.referee)
         self._walk_up = WalkUp(play, self._mark, self._announce) if labels.walk_up else None
         self._clock = GameClock(t_us, play.referee.now_us)
@@ -47,7 +46,6 @@ class GameMode(Mode):
         self._patience_us = NEVER  # when bots stand in for them
         self._lost_until_us = 0  # the end of the latest span in which edges were lost
         self._blinking: frozenset[Lamp] = frozenset()
-        self._holds = Holds()
         self._rivals = Rivals(labels.resolution_us)
         self._announce([self._commentary.deal(resumed=handover.interrupted is not None)])
         if context.fault:
@@ -59,7 +57,6 @@ class GameMode(Mode):
         self._follow([])
 
     def press(self, t_us: int, edges: list[Edge]) -> None:
-        self._holds.watch(edges, self.offers())
         pressed = [edge for edge in edges if edge.down and edge.button != SERVICE]
         if pressed and self._clock.pauses:
             self._press_in_pause(t_us, {edge.button.seat for edge in pressed})
@@ -77,10 +74,6 @@ class GameMode(Mode):
             self._abandon("Nobody pressed a button for five minutes.")
         elif t_us >= self._patience_us:
             self._end_restart(t_us)
-        elif t_us >= self._holds.due_us:
-            if (offer := self._holds.take()) in self.offers().values():
-                self.lineup = self._lineup()
-                self.context.registrar.reply(offer, self._name(t_us, offer.seat, offer.name, signs=True))
         else:
             self._judge(t_us, [])
         self._plan()
@@ -110,7 +103,7 @@ class GameMode(Mode):
     def scene(self) -> Scene:
         view, pauses, record = self._play.view(), self._clock.pauses, self._play.record
         return replace(
-            self._lineup().scene("paused" if pauses else "game", self._waiting),
+            self.lineup.scene("paused" if pauses else "game", self._waiting),
             caption=self._reason(pauses[-1]) if pauses else "",
             view=view,
             dealt_us=self._clock.dealt_us,
@@ -129,28 +122,8 @@ class GameMode(Mode):
             return frozenset(Lamp(seat, "turn") for seat in self._waiting)
         return with_blinking(steady_lamps(self._referee.view()), self._blinking, self._referee.now_us)
 
-    def offers(self) -> dict[int, Offer]:
-        """For a person with no name, or one who may have taken the cards of a leaver."""
-        offers, names = {} if self.match else self.context.offers, self._seating.names
-        return {
-            seat: offer
-            for seat, offer in offers.items()
-            if seat in self._seating.people
-            and (not names.get(seat) or any(mark.left == seat for mark in self._play.record.marks))
-        }
-
-    def rename(self, seat: int, name: str) -> None:
-        self._mark(Mark(self._referee.now_us, named=seat, name=name))
-
-    def _announce_name(self, seat: int, name: str) -> None:
-        """Its mark has done so."""
-
-    def follow_renames(self, renamed: dict[str, str]) -> None:
-        self.lineup = self._lineup()
-        super().follow_renames(renamed)
-
     def handover(self) -> Handover:
-        lineup = self._lineup()
+        lineup = self.lineup
         if self._walk_up:
             lineup = replace(lineup, players=self._walk_up.next_players(lineup.players, self.context.house))
         return Handover(lineup, outcome_of(self.scene(), self._play.whole_record(), self._referee))
@@ -159,7 +132,6 @@ class GameMode(Mode):
         lineup = handover.lineup.with_opponent(self.context.house.seats)
         header = self.context.dealer.deal(lineup, handover.stacked)
         self.context.journal.begin(header)
-        self.context.registrar.deal(handover.winner)
         return Record(header)
 
     def _lineup(self) -> Lineup:
@@ -224,6 +196,7 @@ class GameMode(Mode):
 
     def _mark(self, mark: Mark) -> None:
         self._announce(self._commentary.follow(self._play.mark(mark), mark))
+        self.lineup = self._lineup()
 
     def _why_ignored(self, press: Judged, view: View) -> str:
         if self._walk_up and press.seat not in view.counts and not view.places:
@@ -327,7 +300,7 @@ class GameMode(Mode):
         return NEVER if set(self._clock.pauses) - {Pause.RESTART} else self._alive_us + IDLE_US
 
     def _plan(self) -> None:
-        self.due_us = min(self._service_us, self._patience_us, self._idle_us(), self._holds.due_us)
+        self.due_us = min(self._service_us, self._patience_us, self._idle_us())
         if not self._clock.pauses:
             blink_us = next_blink_us(self._blinking, self._referee.now_us)
             game_us = min(self._play.due_us, blink_us, self._walk_up.due_us if self._walk_up else NEVER)

@@ -32,7 +32,7 @@ class LobbyMode(Mode):
         title = self.lineup.title if self.lineup.title in presets else next(iter(presets))
         self.lineup = Lineup(dict(self.lineup.players), title, presets[title])
         self._idle_us = self.due_us = t_us + IDLE_US
-        # Friends who all slap for the lobby do not mean to leave it, nor does a second tap on an offer.
+        # Friends who all slap for the lobby do not mean to leave it.
         self._arriving_us = dict.fromkeys(handover.arriving, t_us + ARRIVAL_US)
         self._holds_us: dict[int, int] = {}  # when each player's flip button, now down, will count as held
         self._starter = 0
@@ -40,10 +40,7 @@ class LobbyMode(Mode):
     def press(self, t_us: int, edges: list[Edge]) -> None:
         for edge in edges:
             seat = edge.button.seat
-            if self._replies(t_us, edge):
-                if edge.button.kind == "slap":
-                    self._arriving_us[seat] = t_us + ARRIVAL_US
-            elif not edge.down:
+            if not edge.down:
                 if edge.button.kind == "flip" and seat in self._holds_us:
                     self.ending, self._starter = "solo" if self.lineup.title == REFLEX else "start", seat
                     return
@@ -83,8 +80,8 @@ class LobbyMode(Mode):
     def gathered(self) -> Iterable[int]:
         return self.lineup.players
 
-    def offers(self) -> dict[int, Offer]:
-        return self.context.offers
+    def asked(self) -> dict[int, Offer]:
+        return self.context.offers()
 
     def handover(self) -> Handover:
         return Handover(self.lineup, starter=self._starter)
@@ -96,7 +93,6 @@ class LobbyMode(Mode):
         if seat in self.lineup.people:
             del self.lineup.players[seat]
             self._holds_us.pop(seat, None)
-            self.context.registrar.leave(seat)
         else:
             self.lineup.players[seat] = Player()
 

@@ -11,8 +11,8 @@ from engine.wiring import Button, Delivery, Edge, Lamp
 from hardware.scene import Scene
 from ratscrew.table.context import Context
 from ratscrew.table.events import Named
-from ratscrew.table.honours import Outcome
 from ratscrew.table.house import Lineup
+from ratscrew.table.outcome import Outcome
 
 
 class Handover(Struct, frozen=True):
@@ -23,7 +23,6 @@ class Handover(Struct, frozen=True):
     arriving: frozenset[int] = frozenset()  # in the line-up, though their slap to say so may still come
     held: frozenset[Button] = frozenset()  # since power-on, to open the menu
     starter: int = 0  # the seat that asked for the next game
-    winner: int = 0  # of the game before, if this is its rematch
 
 
 class Mode:
@@ -68,46 +67,19 @@ class Mode:
         """The seats that are in so far, if it is gathering the players of a game."""
         return None
 
-    def offers(self) -> dict[int, Offer]:
-        """The offers of a name that can be accepted now, by seat."""
+    def asked(self) -> dict[int, Offer]:
+        """What each seat's panel asks, and the holding of both its buttons would accept."""
         return {}
 
-    def rename(self, seat: int, name: str) -> None:
-        """The person in this seat has this name from now on, or none."""
-        self.lineup = self.lineup.with_player(seat, name)
+    def accept(self, t_us: int, offer: Offer) -> None:
+        """A seat has said yes to what it was asked. As it stands, this takes the seat."""
+        if self.context.claim(t_us, offer, self.lineup.names):
+            self.lineup = self.lineup.with_player(offer.seat, offer.name)
+            self.context.events.append(Named(offer.seat, offer.name))
 
-    def follow_renames(self, renamed: dict[str, str]) -> None:
-        for seat, player in self.lineup.players.items():
-            if player.name in renamed:
-                self.rename(seat, renamed[player.name])
+    def unsigned(self) -> tuple[int, ...]:
+        """The seats that may sign what is on the screen."""
+        return ()
 
     def handover(self) -> Handover:
         return Handover(self.lineup)
-
-    def _replies(self, t_us: int, edge: Edge) -> bool:
-        """Between games, slap accepts a seat's offer and flip refuses it. Such a press does nothing else."""
-        offer = self.offers().get(edge.button.seat) if edge.down else None
-        if offer:
-            accepted = edge.button.kind == "slap" and self._name(t_us, offer.seat, offer.name, offer.played)
-            self.context.registrar.reply(offer, accepted)
-        return offer is not None
-
-    def _name(self, t_us: int, seat: int, name: str, signs: bool) -> bool:
-        """False if the name is taken. Signing a game that is over does not join the next."""
-        others = (player.name.casefold() for each, player in self.lineup.players.items() if each != seat)
-        if name.casefold() in others:
-            self.context.answer(t_us, seat, "Taken at this table")
-            return False
-        if signs:
-            self.context.registrar.sign(seat, name)
-        else:
-            self.context.registrar.leave(seat)
-        if seat in self.lineup.people or not signs:
-            self.rename(seat, name)
-        else:
-            self.context.answer(t_us, seat, "Your game is signed")
-        self._announce_name(seat, name)
-        return True
-
-    def _announce_name(self, seat: int, name: str) -> None:
-        self.context.events.append(Named(seat, name))

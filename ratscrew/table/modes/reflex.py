@@ -12,9 +12,9 @@ from hardware.scene import Scene, Solo
 from ratscrew.table.commentary import run_began
 from ratscrew.table.context import Context
 from ratscrew.table.events import Abandoned
-from ratscrew.table.honours import Outcome
 from ratscrew.table.house import Lineup
 from ratscrew.table.modes.mode import Handover, Mode
+from ratscrew.table.outcome import Outcome
 
 WRONG_LAMP_US = 500_000
 
@@ -28,7 +28,6 @@ class ReflexMode(Mode):
         header = context.dealer.deal_run(self._alone())
         context.journal.begin(header)
         context.game = header.labels.game
-        context.registrar.deal(handover.winner)
         self._run = reflex.Run(seat, header.hands[seat])
         self._dealt_us = t_us
         self._in_doubt = False
@@ -83,8 +82,8 @@ class ReflexMode(Mode):
         return frozenset({Lamp(self._seat, "lockout" if self._now_us < self._lamp_off_us() else "turn")})
 
     def handover(self) -> Handover:
-        values = {} if self._in_doubt else {self._seat: self._run.score}
-        return Handover(self.lineup, Outcome(self.scene(), reflex.END_US, (self._seat,), values, True))
+        signable = () if self._seat in self.lineup.names else (self._seat,)
+        return Handover(self.lineup, Outcome(self.scene(), reflex.END_US, signable))
 
     def _alone(self) -> Lineup:
         return replace(self.lineup, players={self._seat: self.lineup.players[self._seat]})

@@ -1,16 +1,15 @@
-"""The end of a game: places and records on the screen, the winner's lamp blinking, and initials."""
+"""The end of a game: places and records on the screen, the winner's lamp blinking, and signing."""
 
 from msgspec.structs import replace
 
 from engine.high_scores import RUNS, Broken
-from engine.messages import Offer
+from engine.messages import Offer, Orders
 from engine.wiring import SERVICE, Button, Edge, Lamp
-from hardware.scene import INITIALS, Initials, Player, Scene
+from hardware.scene import Player, Scene
 from ratscrew.table.context import Context
 from ratscrew.table.events import RecordBroken
-from ratscrew.table.honours import honour, running_score
-from ratscrew.table.initials import Signing
 from ratscrew.table.modes.mode import Handover, Mode
+from ratscrew.table.signing import Signing
 
 BLINK_US = 500_000
 LAST_LOOK_US = 1_500_000  # at the card that ended the game, before the result covers it
@@ -19,6 +18,7 @@ QUIET_US = 1_000_000  # nor must a button that has been hit ever since
 FANFARE_US = 5_000_000  # for a broken record
 SHORT_US = 10_000_000  # before the next match, or the bots' next game
 LONG_US = 30_000_000
+PHONES_US = 120_000_000  # for which phones can keep a result up
 
 
 class ResultMode(Mode):
@@ -28,9 +28,7 @@ class ResultMode(Mode):
         self._last_look = scene = handover.outcome.scene
         places = handover.outcome.scene.view.places
         self._winner = scene.solo.seat if scene.solo else places[0]
-        self.lineup = replace(self.lineup, wins=running_score(self.lineup.wins, places))
-        if context.house.keeps_scores:
-            honour(context, t_us, handover.outcome, self._winner)
+        self.lineup = replace(self.lineup, wins=_running_score(self.lineup.wins, places))
         waiting = {seat: self.lineup.players[seat] for seat in self.lineup.people if scene.solo}
         self._scene = replace(
             scene,
@@ -46,148 +44,151 @@ class ResultMode(Mode):
         self._pressed_us: dict[Button, int] = {}
         self._slapped: set[int] = set()
         self._starter = 0
-        self._signing: dict[int, Signing] = {}
-        self._signed_us: dict[int, int] = {}  # when each seat last gave a name
-        self._broken: Broken | None = None
+        self._signing = Signing(context, handover.outcome)
+        self._warned = False  # that a phone is signing
+        self._fanfares: list[str] = []  # the key of each record that has had one
         self._fanfare_ends_us = 0  # like `_shown_us`
         self._plan()
 
     def press(self, t_us: int, edges: list[Edge]) -> None:
         for edge in edges:
             seat = edge.button.seat
-            if seat in self._signing:
-                self._signing[seat].press(edge)
+            if seat in self._signing.wheels:
+                self._signing.press(edge)
             elif edge.down and self._is_too_soon(t_us, edge.button):
                 self.context.answer(t_us, seat, "The match is over" if self.lineup.match else "One moment")
-            elif self._replies(t_us, edge):
-                self._signed_us[seat] = t_us
             elif edge.down:
                 self._choose(t_us, edge.button)
-        self._follow_signing(t_us)
+        self._plan()
 
     def tick(self, t_us: int) -> None:
         self._shown_us = (t_us - self._since_us) // BLINK_US * BLINK_US
-        for signing in self._signing.values():
-            signing.tick(t_us)
+        if self._signing.is_on_at_the_table or self._waits_for_a_phone():
+            self._idle_us = max(self._idle_us, t_us + SHORT_US)
+        self._signing.tick(t_us)
         if self._shown_us >= max(LAST_LOOK_US, self._fanfare_ends_us):
             self._announce_news()
-        self._follow_signing(t_us)
-        if t_us >= self._idle_us and not self._signing:
+        if t_us >= self._idle_us and not self._broken():
             self._end("idle")
+        self._plan()
 
     def follow_orders(self) -> None:
-        if self.context.match and self._shown_us >= SHORT_US:
+        if self.context.match and self._shown_us >= SHORT_US and not self._signing.is_on_at_the_table:
             self.ending = "match"
 
     def scene(self) -> Scene:
         if self._shown_us < LAST_LOOK_US:
             return self._last_look
-        initials = dict.fromkeys(self._invited(), Initials()) | {
-            s: x.initials for s, x in self._signing.items()
+        players = self._scene.players | {
+            seat: replace(self._scene.players[seat], name=name) for seat, name in self._signing.signed.items()
         }
-        rankings = self.context.scorekeeper.rankings() if self._scene.solo else []
-        ranking = next((each for each in rankings if each.ladder[0].category == RUNS), None)
-        return replace(self._scene, initials=initials, broken=self._broken, ranking=ranking)
+        rankings = self.context.rankings if self._scene.solo else []
+        return replace(
+            self._scene,
+            players=players,
+            newcomers={s: name for s, name in self.lineup.names.items() if name != self._name_in_game(s)},
+            initials=self._signing.initials(),
+            broken=self._broken(),
+            ranking=next((each for each in rankings if each.ladder[0].category == RUNS), None),
+            hides_score=self._orders().hides_score,
+        )
 
     def lamps(self) -> frozenset[Lamp]:
         blink, seats = self._shown_us // BLINK_US, self.context.house.seats
-        if self._broken:
+        if self._broken():
             return frozenset(Lamp(seat, "lockout" if (seat + blink) % 2 else "turn") for seat in seats)
         return frozenset() if blink % 2 else frozenset({Lamp(self._winner, "turn")})
 
-    def offers(self) -> dict[int, Offer]:
-        """A newcomer's leads to the lobby, so it waits while anyone is signing."""
-        offers = {} if self.lineup.match or self._shown_us < GUARD_US else self.context.offers
-        return {
-            seat: offer
-            for seat, offer in offers.items()
-            if seat not in self._signing and (offer.played or not self._signing)
+    def asked(self) -> dict[int, Offer]:
+        """Whoever has signed is asked next whether to keep the seat."""
+        if self.lineup.match or self._shown_us < GUARD_US:
+            return {}
+        keep = {
+            seat: Offer(seat, name)
+            for seat, name in self._signing.signed.items()
+            if seat not in self.lineup.names and self.context.shown_as.get(name, name)
         }
+        return self._signing.asked(keep | self.context.offers())
 
-    def follow_renames(self, renamed: dict[str, str]) -> None:
-        super().follow_renames(renamed)
-        for seat, player in self._scene.players.items():
-            self._show_name(seat, renamed.get(player.name, player.name))
-        if self._broken and self._broken.new.name in renamed:
-            self._broken = None
+    def accept(self, t_us: int, offer: Offer) -> None:
+        if offer.game:
+            self._signing.accept(t_us, offer)
+            return
+        super().accept(t_us, offer)
+        if self.lineup.names.get(offer.seat, "") != self._name_in_game(offer.seat):
+            self.lineup = replace(self.lineup, wins={})
+
+    def unsigned(self) -> tuple[int, ...]:
+        return self._signing.unsigned
 
     def handover(self) -> Handover:
         arriving = frozenset(self.lineup.people) - self._slapped
-        winner = self._winner if self.ending == "rematch" else 0
-        return Handover(self.lineup, arriving=arriving, starter=self._starter, winner=winner)
+        return Handover(self.lineup, arriving=arriving, starter=self._starter)
+
+    def _name_in_game(self, seat: int) -> str:
+        return self._signing.signed.get(seat) or self._scene.players.get(seat, Player()).name
 
     def _is_too_soon(self, t_us: int, button: Button) -> bool:
         shown_us = t_us - self._since_us
         mashing = shown_us < SHORT_US and t_us - self._pressed_us.get(button, -QUIET_US) < QUIET_US
-        just_signed = t_us - self._signed_us.get(button.seat, -QUIET_US) < QUIET_US // 2
         self._pressed_us[button] = t_us
-        return bool(self.lineup.match) or shown_us < GUARD_US or mashing or just_signed
+        return bool(self.lineup.match) or shown_us < GUARD_US or mashing
+
+    def _waits_for_a_phone(self) -> bool:
+        return self._signing.is_on_by_phone and self._shown_us < PHONES_US
 
     def _choose(self, t_us: int, button: Button) -> None:
         """Whoever slaps is in the lobby, and a leaver who flips is back for the rematch."""
         seat, kind = button
-        was = self._scene.players.get(seat, Player())
+        is_in = seat in self.lineup.people
         if button == SERVICE:
             self._end("service")
-        elif kind == "slap" and seat in self._invited():
-            self._signing[seat] = Signing(t_us)
-        elif kind == "flip" and (seat in self.lineup.people or was.away):
-            self.rename(seat, self.lineup.players.get(seat, was).name)
+        elif self._signing.is_on_at_the_table:
+            self.context.answer(t_us, seat, "Someone is signing")
+        elif self._waits_for_a_phone() and not self._warned:  # only once, since a phone may be anywhere
+            self._warned = True
+            self.context.answer(t_us, seat, "A phone is signing. Wait, or press again")
+        elif kind == "flip" and (is_in or self._scene.players.get(seat, Player()).away):
+            self._seat(seat)
             self._starter = seat
             self._end("solo" if self._scene.solo else "rematch")
-        elif self._signing:
-            self.context.answer(t_us, seat, "Someone is signing")
         else:
-            if kind == "slap" and seat in self.lineup.people:
+            if kind == "slap":
+                self._seat(seat)
                 self._slapped.add(seat)
-            elif kind == "slap":
-                self.rename(seat, was.name if was.away else "")
             self._end("press")
 
-    # Names
+    def _seat(self, seat: int) -> None:
+        self.lineup = self.lineup.with_player(seat, self.lineup.names.get(seat, ""))
 
-    def _invited(self) -> set[int]:
+    # Records
+
+    def _orders(self) -> Orders:
+        """Only if they are about this game. A dashboard that has gone quiet leaves older ones."""
         orders = self.context.orders
-        return self.context.registrar.invited if not orders or orders.initials else set()
+        return orders if orders and orders.game == self.context.game else Orders()
 
-    def _follow_signing(self, t_us: int) -> None:
-        for seat, signing in [(seat, signing) for seat, signing in self._signing.items() if signing.is_over]:
-            del self._signing[seat]
-            self._signed_us[seat], self._idle_us = t_us, max(self._idle_us, t_us + SHORT_US)
-            if len(signing.letters) == INITIALS:
-                self._name(t_us, seat, signing.letters, signs=True)
-            elif not signing.letters:
-                self.context.registrar.leave(seat)
-        self._plan()
-
-    def _name(self, t_us: int, seat: int, name: str, signs: bool) -> bool:
-        is_new = self.lineup.players.get(seat, Player()).name != name
-        if not super()._name(t_us, seat, name, signs):
-            return False
-        if is_new and signs:
-            self._show_name(seat, name)
-        elif is_new:  # somebody else has sat down
-            self._end("press")
-        return True
-
-    def _show_name(self, seat: int, name: str) -> None:
-        if player := self._scene.players.get(seat):
-            self._scene = replace(
-                self._scene, players=self._scene.players | {seat: replace(player, name=name)}
-            )
+    def _broken(self) -> Broken | None:
+        """The one whose fanfare is on, as the dashboard has it now: it may have been signed, or hidden."""
+        playing = self._fanfares[-1:] if self._shown_us < self._fanfare_ends_us else []
+        return next((each for each in self._orders().news if each.new.key in playing), None)
 
     def _announce_news(self) -> None:
-        keeper = self.context.scorekeeper
-        self._broken, keeper.news = keeper.news, None
-        if self._broken:
-            new, self._fanfare_ends_us = self._broken.new, self._shown_us + FANFARE_US
+        if news := next((each for each in self._orders().news if each.new.key not in self._fanfares), None):
+            new, self._fanfare_ends_us = news.new, self._shown_us + FANFARE_US
+            self._fanfares.append(new.key)
             self._scene = replace(self._scene, dealt_us=self._since_us + self._shown_us)
-            self.context.events.append(RecordBroken(self._broken.span, new.category, new.holder, new.value))
+            self.context.events.append(RecordBroken(news.span, new.category, new.holder, new.value))
 
     def _end(self, ending: str) -> None:
         """A match that is waiting goes before all else."""
         self.ending = "match" if self.context.match else ending
 
     def _plan(self) -> None:
-        blink_us = self._since_us + self._shown_us + BLINK_US
-        self.due_us = min([blink_us, *(signing.due_us for signing in self._signing.values())])
+        self.due_us = min(self._since_us + self._shown_us + BLINK_US, self._signing.due_us)
+
+
+def _running_score(wins: dict[int, int], places: tuple[int, ...]) -> dict[int, int]:
+    """It starts again when the seats change."""
+    before = wins if wins.keys() == set(places) else {}
+    return {seat: before.get(seat, 0) + (seat == places[0]) for seat in sorted(places)}

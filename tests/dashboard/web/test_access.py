@@ -39,12 +39,15 @@ def test_a_guest_can_make_an_offer_and_change_nothing_else(bar):
         path = re.sub("<.*?>", "1", rule.rule)
         for method in rule.methods - {"GET", "HEAD", "OPTIONS"}:
             statuses[path] = bar.guest.open(path, method=method, data=fields).status_code
-            assert bar.operator.open(path, method=method).status_code in (400, 401), path
+            assert bar.operator.open(path, method=method).status_code in (400, 401) or "typing" in path, path
         if "GET" in rule.methods:
             closed = path.startswith("/operator") and "sign-in" not in path
             assert (bar.guest.get(path).location == "/operator/sign-in") == closed, path
     assert len(statuses) >= 22
-    assert {path: status for path, status in statuses.items() if status not in (401, 403)} == {"/offers": 303}
+    assert {path: status for path, status in statuses.items() if status not in (401, 403)} == {
+        "/offers": 303,
+        "/offers/typing": 204,
+    }
     assert [offer.name for offer in bar.orders("Door", seats=(1,)).offers] == ["Eve"]
     assert bar.dump() == before
 

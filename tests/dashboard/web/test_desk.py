@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 
+from engine.messages import Naming
 from engine.record import format_record
 from engine.rules import PRESETS
 from ratscrew.headless.rehearsal import play_match
@@ -107,7 +108,7 @@ def test_a_merge_changes_a_closed_night_only_in_its_names_and_can_be_undone(bar)
     )
     assert "Done: Another name was merged into Sammy" in bar.words(bar.do("merge", player=1, into=4))
     assert bar.words("/nights/1") == page.replace("Sam", "Sammy")
-    assert bar.orders(people=("Sam",)).renamed == {"Sam": "Sammy"}
+    assert bar.orders(naming=Naming({1: "Sam"})).shown_as == {"Sam": "Sammy"}
     bar.undo()
     assert (bar.words("/nights/1"), bar.scores, bar.records) == (page, scores, records)
 

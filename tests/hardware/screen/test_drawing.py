@@ -1,6 +1,5 @@
 """What is drawn, checked by its pixels and by its words."""
 
-from collections import Counter
 from itertools import combinations, islice
 from math import dist
 
@@ -13,7 +12,6 @@ from msgspec.structs import replace
 from bench.drawing import bot_game
 from engine.cards import DECK, deal_out
 from engine.events import NEVER
-from engine.messages import Naming, Offer
 from engine.patterns import PATTERNS
 from engine.referee import Referee
 from engine.rules import CLASSIC, PRESETS, Rules
@@ -101,8 +99,12 @@ def no_system_fonts(monkeypatch):
         ("paused", ["The power was cut.", "SLAP to play on"]),
         ("result", ["Ana wins!", "2nd place", "412 ms", "LAST RACE"]),
         ("top-ten", ["FASTEST SLAP", "ALL TIME", "231.4 ms", "Seat 2", "Sam", "SCAN TO ADD YOUR NAME"]),
-        ("offer-lobby", ["Ana?", "SLAP if it is you · FLIP if not"]),
-        ("initials", ["Top ten! SLAP to sign", "to take N", "to skip this", "AFTER 3 GAMES"]),
+        ("offer-lobby", ["Ana", "Take this seat for the next games?", "HOLD both buttons · FLIP: no"]),
+        (
+            "signing",
+            ["Put this name on this one game?", "Sign this game with initials?", "Seat 4 (name hidden)"],
+        ),
+        ("initials", ["HOLD both buttons · FLIP: change", "7", "to skip this", "Dan", "AFTER 3 GAMES"]),
         ("record", ["NEW HOUSE RECORD!", "231.4 ms", "It was 248.7 ms"]),
         ("reflex-ready", ["Get ready: 3", "1:00"]),
         ("reflex", ["+711", "2,898", "4 of 12 slapped"]),
@@ -125,15 +127,6 @@ def test_a_screen_says_what_happened(words, layout, name, expected):
 def test_the_end_at_a_limit_says_what_decided(words, second, why):
     view = replace(SCREENS["result"].view, counts={1: 26, 2: 0, 3: second, 4: 0}, out=(4, 2))
     assert why in words(replace(SCREENS["race"], view=view))
-
-
-@pytest.mark.parametrize("layout", LAYOUTS)
-def test_an_offer_at_every_seat_hides_nothing_of_a_game_but_the_seats_own_names(words, layout):
-    quiet = replace(SCREENS["offer-game"], naming=Naming())
-    flooded = replace(quiet, naming=Naming(tuple(Offer("", seat, "W" * 40) for seat in quiet.seats)))
-    assert set(Counter(words(quiet, layout)) - Counter(words(flooded, layout))) == {
-        f"Seat {n}" for n in quiet.seats
-    }
 
 
 def test_a_race_in_doubt_is_never_given_a_plain_margin(words):

@@ -38,11 +38,10 @@ def reopened(data):
 
 def offered(journal, cursor=""):
     """The games that a dashboard with this cursor would be sent next."""
-    return [
-        game
-        for batch in journal.outbox.batches("", cursor, Recipient(frozenset("A"), frozenset()))
-        for game in batch.games
-    ]
+    recipient = Recipient(frozenset("A"), frozenset())
+    batch = journal.outbox.batch("", cursor, recipient)
+    journal.outbox.note_stored(batch, recipient)
+    return list(batch.games)
 
 
 def files(journal):
@@ -139,9 +138,9 @@ def test_a_game_that_is_signed_later_is_saved_and_offered_again(tmp_path):
     journal.begin(HEADER)
     journal.write(LAST)
     journal.end(scored=True)
-    cursor, text, name = eventually(lambda: journal.outbox.end), journal.text, "000001-abc.jsonl"
+    cursor, name = eventually(lambda: journal.outbox.end), "000001-abc.jsonl"
+    journal.sign(named)
     journal.begin(HEADER)
-    journal.amend(text, named)
     journal.write(IGNORED)
     journal.close()
     journal = reopened(tmp_path)

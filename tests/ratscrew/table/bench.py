@@ -6,6 +6,7 @@ from engine.cards import SEATS
 from engine.events import Judged
 from engine.patterns import showing
 from engine.record import Header, parse_record
+from engine.reflex import FLIPS_US, RULES
 from engine.rules import CLASSIC, PRESETS
 from engine.wiring import Button, Delivery, Edge
 from hardware.scene import Player
@@ -29,9 +30,9 @@ class Journals(Journal):
 class Bench:
     name, resolution_us, bounces = "test", 1, False
 
-    def __init__(self, dealt=True, rules=CLASSIC, seats=SEATS, seed=0, keeps_scores=False):
-        self.journal, self.events, self.now_us, self.lit = Journals(), [], 0, frozenset()
-        house = House(seats, {"house": rules} | PRESETS, keeps_scores=keeps_scores)
+    def __init__(self, dealt=True, rules=CLASSIC, seats=SEATS, seed=0, takes_names=False, journal=None):
+        self.journal, self.events, self.now_us, self.lit = journal or Journals(), [], 0, frozenset()
+        house = House(seats, {"house": rules} | PRESETS, takes_names=takes_names)
         self.table = Table(0, house, self, self, Dealer(self, Random(seed)), self.journal, Random(seed))
         if dealt:
             header = Header({1: ("5H", "9C"), 2: ("5S", "4D")}, 1)
@@ -59,9 +60,9 @@ class Bench:
     def wait(self, s):
         self.deliver(self.now_us + round(s * 1e6))
 
-    def play_a_moment(self, *seats):
+    def play_a_moment(self, *seats, pause_s=0.3):
         """As attentive people would: slap a pattern, else flip in turn."""
-        self.wait(0.3)
+        self.wait(pause_s)
         view, rules = self.scene.view, self.scene.rules
         if not view:  # the game was abandoned just now
             return
@@ -75,6 +76,12 @@ class Bench:
         self.press(kind, seat, ends=(True,))
         self.wait(s)
         self.press(kind, seat, ends=(False,))
+
+    def hold_both(self, seat, s=1.05):
+        for down in (True, False):
+            for kind in ("slap", "flip"):
+                self.press(kind, seat, ends=(down,))
+            self.wait(s * down)
 
     def answer(self, seat):
         answer = self.scene.answers.get(seat)
@@ -94,3 +101,13 @@ class Bench:
     @property
     def record(self):
         return parse_record(bytes(self.journal.text), "journal")
+
+
+def play_run(bench, seat, slap_us=450_000, **delivery):
+    """A run of Reflex that has just begun, with every pattern slapped in this time."""
+    dealt_us = bench.now_us
+    for flip_us in FLIPS_US:
+        bench.deliver(dealt_us + flip_us + slap_us - 1000, **delivery)
+        if showing(bench.scene.view.pile, RULES.patterns):
+            bench.press("slap", seat)
+    bench.wait(4)

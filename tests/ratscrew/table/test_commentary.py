@@ -8,14 +8,14 @@ import pytest
 
 from engine.events import Burned, Judged
 from engine.messages import Match, Offer, Orders
-from engine.record import format_record, parse_record
+from engine.record import Mark, format_record, parse_record
 from engine.replay import replay
 from engine.rules import PRESETS, Rules
 from engine.wiring import Button, Delivery, Edge
 from ratscrew import SimulatedTable
 from ratscrew.table import play
 from ratscrew.table.commentary import retell
-from ratscrew.table.events import Dealt, Doubted, LinedUp, Named, RunBegan, Unlocked, as_line
+from ratscrew.table.events import Dealt, Doubted, LinedUp, RunBegan, Unlocked, as_line
 from tests.ratscrew.table.bench import Bench
 
 HANDS = {1: "5H 9C 2D", 2: "5S 4D 8C"}
@@ -53,7 +53,6 @@ class Evening:
             self.lose_edges: 3,
             self.press_late: 3,
             self.offer_name: 3,
-            self.rename: 1,
             self.pause: 1,
             self.unplug: 0.5,
             self.restart: 1,
@@ -109,12 +108,9 @@ class Evening:
 
     def offer_name(self):
         seat, name = self._seats()[0], self.random.choice(["Ann", "Bo", "Zoë }"])
-        self._order(offers=(Offer(str(self.random.random()), seat, name, self.random.random() < 0.5),))
-        self.bench.hold("flip" if self.bench.phase == "game" else "slap", seat, 1.499)
-
-    def rename(self):
-        self._order(renamed={"Ann": "Anne", "Bo": ""})
-        self._order()
+        game = self.random.choice(["", self.bench.table.context.game])
+        self._order(offers=(Offer(seat, name, game, str(self.random.random())),))
+        self.bench.hold_both(seat)
 
     def pause(self):
         for _ in range(2):
@@ -154,7 +150,7 @@ class Evening:
         self.bench.wait(0.001)
 
     def _power_on(self):
-        self.bench = Bench(False, self.rules, seed=self.random.randrange(1000), keeps_scores=True)
+        self.bench = Bench(False, self.rules, seed=self.random.randrange(1000), takes_names=True)
         self.bench.events, self.bench.resolution_us = self.events, 2000
         journal, begin = self.bench.journal, self.bench.journal.begin
 
@@ -248,7 +244,7 @@ def test_a_deal_gives_the_rules_and_a_resumed_one_the_position():
     assert (deal["t_us"], deal["title"], deal["rules"]["slap_back_in"]) == (0, "party", "always")
     before, after = Bench(), Bench(dealt=False)
     before.press("flip", 1)
-    before.table.mode.rename(2, "Bo")
+    before.journal.write(Mark(1000, named=2, name="Bo"))
     after.table.resume(before.record)
     after.wait(1)
     [deal] = after.seen(Dealt)
@@ -264,15 +260,6 @@ def test_a_deal_gives_the_rules_and_a_resumed_one_the_position():
     after.wait(1)
     deal = after.seen(Dealt)[-1]
     assert (deal.burned, deal.locked_out) == (1, (2,))
-
-
-def test_a_name_is_told_once_and_one_that_is_hidden_is_taken_back():
-    bench = Bench()
-    bench.table.context.orders = Orders(offers=(Offer("a", 2, "Bo"),))
-    bench.hold("flip", 2, 2)
-    bench.table.context.orders = Orders(renamed={"Bo": ""})
-    bench.wait(1)
-    assert [(event.seat, event.name) for event in bench.seen(Named)] == [(2, "Bo"), (2, "")]
 
 
 def test_the_lineup_is_told_at_each_change_in_the_lobby_and_in_a_call():

@@ -21,7 +21,7 @@ TABLES = [(1, 2), (1, 3), (2, 3, 4), (1, 2, 3, 4)]
 def evening(preset, seats, seed):
     """The table as some time of this has left it. The same arguments give the same table."""
     random = Random(f"{preset} {seats} {seed}")
-    bench, here = Bench(dealt=False, rules=PRESETS[preset], seats=seats, seed=seed, keeps_scores=True), set()
+    bench, here = Bench(dealt=False, rules=PRESETS[preset], seats=seats, seed=seed, takes_names=True), set()
     for _ in range(random.randrange(1, 40)):
         seat, kind = random.choice(seats), random.choice(["flip", "slap"])
         match random.choice(
@@ -43,10 +43,12 @@ def evening(preset, seats, seed):
             case "pile on":
                 bench.press(kind, *seats)
             case "offer":
-                offer = Offer(str(bench.now_us), seat, random.choice(["Ann", "Bo}"]), random.random() < 0.5)
-                renamed = random.choice([{}, {"Ann": ""}])
-                bench.table.context.orders = Orders(offers=(offer,), renamed=renamed)
-                bench.hold(kind, seat, 1.1)
+                game = random.choice(["", bench.table.context.game])
+                offer = Offer(seat, random.choice(["Ann", "Bo}"]), game, str(bench.now_us))
+                bench.table.context.orders = Orders(
+                    offers=(offer,), shown_as=random.choice([{}, {"Ann": ""}])
+                )
+                bench.hold_both(seat)
             case "play":
                 for _ in range(random.randrange(80)):
                     keep_playing(bench, *sorted(here))

@@ -7,16 +7,16 @@ from click.testing import CliRunner
 
 from engine.messages import Match, Orders
 from engine.patterns import showing
-from engine.reflex import FLIPS_US, RULES
+from engine.reflex import RULES
 from engine.rules import CLASSIC
 from engine.wiring import Lamp
 from ratscrew import SimulatedTable
 from ratscrew.cli import main
-from tests.ratscrew.table.bench import Bench
+from tests.ratscrew.table.bench import Bench, play_run
 
 
 def started(*seats):
-    bench = Bench(dealt=False, keeps_scores=True)
+    bench = Bench(dealt=False, takes_names=True)
     bench.press("slap", *seats)
     while bench.scene.title != "reflex":
         bench.hold("flip", seats[0], 0.8)
@@ -24,21 +24,11 @@ def started(*seats):
     return bench
 
 
-def play(bench, seat, **delivery):
-    """Every pattern is slapped after 450 ms."""
-    dealt_us = bench.now_us
-    for flip_us in FLIPS_US:
-        bench.deliver(dealt_us + flip_us + 449_000, **delivery)
-        if showing(bench.scene.view.pile, RULES.patterns):
-            bench.press("slap", seat)
-    bench.wait(4)
-
-
 def test_a_run_is_journalled_and_replays_to_the_same_score(tmp_path):
     bench = started(3)
-    play(bench, 3)
+    play_run(bench, 3)
     [(text, scored)] = bench.journal.ended
-    assert (bench.phase, bench.scene.solo.total, list(bench.scene.initials), scored) == (
+    assert (bench.phase, bench.scene.solo.total, list(bench.scene.questions), scored) == (
         "result",
         8400,
         [3],
@@ -63,7 +53,7 @@ def test_friends_take_turns_and_cannot_spoil_each_others_run():
     bench.wait(0.5)
     assert bench.lit == {Lamp(1, "turn")}
     bench.wait(63)
-    assert (bench.phase, bench.scene.initials) == ("result", {})
+    assert (bench.phase, list(bench.scene.questions)) == ("result", [1])
     assert list(bench.scene.players) == [1, 2]
     bench.press("flip", 2)
     assert (bench.phase, list(bench.scene.players)) == ("reflex", [2])
@@ -84,16 +74,16 @@ def test_the_service_button_a_fault_and_walking_off_each_abandon_a_run(trouble):
     assert (bench.phase, [scored for _, scored in bench.journal.ended]) == ("attract", [False])
 
 
-def test_a_run_in_doubt_sets_no_record():
+def test_a_run_in_doubt_says_so():
     bench = started(1)
-    play(bench, 1, doubts=[(bench.now_us + 5, bench.now_us + 9)])
-    assert (bench.scene.solo.total, bench.scene.initials, bench.scene.ranking) == (8400, {}, None)
+    play_run(bench, 1, doubts=[(bench.now_us + 5, bench.now_us + 9)])
+    assert (bench.scene.solo.total, bench.scene.solo.in_doubt) == (8400, True)
 
 
 def test_a_match_waits_for_the_run_to_end():
     bench = started(1)
     bench.table.context.orders = Orders(Match("1-a", "Final", {1: "Ann", 2: "Bo"}, CLASSIC))
-    play(bench, 1)
+    play_run(bench, 1)
     bench.wait(7)
     assert (bench.phase, [scored for _, scored in bench.journal.ended]) == ("call", [True])
 

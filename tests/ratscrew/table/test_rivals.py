@@ -7,7 +7,7 @@ from engine.races import Race, Slap
 from engine.record import Header, Mark, Record
 from engine.replay import replay
 from engine.wiring import Button, Delivery, Edge
-from ratscrew.table.honours import outcome_of
+from ratscrew.table.outcome import outcome_of
 from ratscrew.table.rivals import Rivals
 from tests.ratscrew.table.bench import Bench
 

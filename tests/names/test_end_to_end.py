@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from bench.footprint import free_port
 from engine.patterns import showing
+from tests.dashboard.conftest import typed_game
 from tests.ratscrew.running import Running, eventually, games_counted
 
 pytestmark = pytest.mark.needs("chromium")
@@ -68,11 +69,11 @@ def test_a_name_from_a_phone_is_in_the_records_after_a_restart_and_next_time_tak
     start, url = cabinet
 
     def take_seat(table, seat):
-        page.get_by_role("button", name=f"Seat {seat}").click()
-        expect(page.get_by_text(f"Press SLAP at seat {seat}")).to_be_visible()
-        table.type(f"slap {seat}")
+        page.get_by_role("button", name=f"Take a seat: Seat {seat}").click()
+        expect(page.get_by_text(f"Hold both buttons at seat {seat}")).to_be_visible()
+        table.type(f"hold {seat}")
         assert table.expect("name", seat=seat)["name"] == "Zoë <3"
-        expect(page.get_by_text("You are in")).to_be_visible()
+        expect(page.get_by_text(f"Seat {seat} is yours")).to_be_visible()
 
     with start() as table:
         page.goto(url)
@@ -95,8 +96,33 @@ def test_initials_from_the_buttons_alone_are_in_the_records_after_a_restart(cabi
         table.type("slap 1", "slap 2")
         play_a_game(table)
         time.sleep(3)  # a result ignores the buttons at first
-        table.type("slap 1", *["flip 1"] * 3, "slap 1", "slap 1", "flip 1", "slap 1")
+        table.type("hold 1")
+        time.sleep(2)
+        table.type(*["flip 1"] * 3, "slap 1", "flip 1", "slap 1", *["flip 1"] * 2, "slap 1", "hold 1")
         assert table.expect("name") == {"event": "name", "seat": 1, "name": "CAB"}
         switch_off(table)
     with start():
         find_the_game_and_the_record(page, url, "CAB")
+
+
+@pytest.fixture
+def phone(page, bar):
+    """The page, with the dashboard's application in the place of a server."""
+
+    def answer(route):
+        request = route.request
+        got = bar.guest.open(request.url, method=request.method, data=request.post_data_buffer)
+        route.fulfill(status=got.status_code, headers=dict(got.headers), body=got.data)
+
+    page.route("**/*", answer)
+    return page
+
+
+@pytest.mark.parametrize("path", ["/players/1", "/games/1"])
+def test_a_page_that_is_open_loses_a_hidden_name_and_gets_it_back(phone, bar, path):
+    bar.send(typed_game(names={1: "Rude", 2: "Bo"}))
+    phone.goto(f"http://127.0.0.1:1{path}")
+    for act in ("hide", "show"):
+        bar.do("names/name", **{act: "Rude"})
+        check = expect(phone.locator("html"))
+        (check.to_contain_text if act == "show" else check.not_to_contain_text)("Rude")

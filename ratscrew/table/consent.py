@@ -1,0 +1,74 @@
+"""Saying yes to what a seat's panel asks, by holding both of its buttons.
+
+Nothing else at the table is done that way, so no join, rematch, mashing or resting hand accepts a name.
+At a seat that is asked, a single button therefore acts when it is let go. A flip refuses a phone's offer.
+"""
+
+from engine.events import NEVER
+from engine.messages import Offer, Reply
+from engine.wiring import Button, Edge
+from hardware.scene import HOLD_US, Question
+
+MOST_REPLIES = 16
+TOGETHER_US = 2_000_000  # a button that has been down for longer is stuck or leant on
+
+
+class Consent:
+    def __init__(self) -> None:
+        self.replies: dict[str, Reply] = {}  # by the offer's id
+        self.holds: dict[
+            int, tuple[Offer, int]
+        ] = {}  # by seat: what it was asked as both went down, and when
+        self.touched_us: dict[int, int] = {}  # each seat's latest edge
+        self._is_tap: dict[Button, bool] = {}  # of each that went down while its seat was asked
+        self._down_us: dict[Button, int] = {}
+
+    @property
+    def due_us(self) -> int:
+        return min((since_us + HOLD_US for _, since_us in self.holds.values()), default=NEVER)
+
+    def sift(self, edges: list[Edge], asked: dict[int, Offer]) -> list[Edge]:
+        """Returns the edges that are for the mode."""
+        kept = []
+        for edge in edges:
+            self.touched_us[edge.button.seat] = edge.t_us
+            offer = asked.get(edge.button.seat)
+            if edge.down and offer:
+                self._go_down(edge, offer)
+            elif not edge.down and edge.button in self._is_tap:
+                kept += self._let_go(edge, offer)
+            else:
+                kept.append(edge)
+        return kept
+
+    def take(self, t_us: int, asked: dict[int, Offer]) -> Offer | None:
+        """End one hold that is due. Returns what it accepts, unless its panel has changed meanwhile."""
+        seat = next(seat for seat, (_, since_us) in self.holds.items() if since_us + HOLD_US <= t_us)
+        offer, _ = self.holds.pop(seat)
+        return offer if asked.get(seat) == offer else None
+
+    def question(self, offer: Offer) -> Question:
+        held, since_us = self.holds.get(offer.seat, (None, None))
+        return Question(offer, since_us if held == offer else None)
+
+    def reply(self, offer: Offer, reply: Reply) -> None:
+        if offer.id:
+            self.replies = dict([*self.replies.items(), (offer.id, reply)][-MOST_REPLIES:])
+
+    def _go_down(self, edge: Edge, offer: Offer) -> None:
+        seat, kind = edge.button
+        other = Button(seat, "flip" if kind == "slap" else "slap")
+        self._down_us[edge.button], self._is_tap[edge.button] = edge.t_us, True
+        if other in self._is_tap and edge.t_us - self._down_us[other] < TOGETHER_US:
+            self._is_tap[other] = self._is_tap[edge.button] = False
+            self.holds[seat] = offer, edge.t_us
+
+    def _let_go(self, edge: Edge, offer: Offer | None) -> list[Edge]:
+        """A tap whose question has gone does nothing, since a game may have begun."""
+        self.holds.pop(edge.button.seat, None)
+        if not (self._is_tap.pop(edge.button) and offer):
+            return []
+        if offer.id and edge.button.kind == "flip":
+            self.reply(offer, "refused")
+            return []
+        return [Edge(edge.t_us, edge.button, True), edge]
