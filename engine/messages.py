@@ -113,6 +113,7 @@ class Orders(Struct, frozen=True):
     typing: bool = False  # somebody is typing a name on a phone
     shown_as: dict[str, str] = {}  # where the public sees another name than was given; "" if it sees none
     phones: bool = False  # may offer names
+    joining: bool = False  # they may ask to join a tournament
     initials: bool = True  # may be entered at the table
     high_scores: HighScores | None = None
     game: str = ""  # the id of this table's latest, as far as the dashboard has heard

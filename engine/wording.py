@@ -25,6 +25,11 @@ def counted(count: int, thing: str) -> str:
     return f"{count} {thing}" if count == 1 else f"{count} {thing}s"
 
 
+def ordinal(number: int) -> str:
+    ending = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{ending}"
+
+
 def player_name(seat: int, name: str | None = None, bot: str | None = None) -> str:
     """What to call whoever is in a seat. `bot` is a bot's level."""
     return name or (f"{bot.capitalize()} bot" if bot else f"Seat {seat}")

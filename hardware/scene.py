@@ -138,6 +138,7 @@ class Scene(Struct, frozen=True):
     faults: tuple[str, ...] = ()  # other trouble, which is the operator's business
     guest_url: str = ""  # for a QR code
     phones: bool = False  # may offer names
+    joining: bool = False  # they may ask to join a tournament
 
     @property
     def is_service(self) -> bool:

@@ -51,7 +51,13 @@ def named(db: Database, players: Iterable[int]) -> dict[int, str]:
 
 
 def everyone(db: Database) -> dict[int, str]:
-    return dict(db.execute(f"SELECT id, name FROM {PLAYERS} ORDER BY name COLLATE NOCASE").fetchall())
+    return dict(db.execute(f"SELECT id, name FROM {PLAYERS}").fetchall())
+
+
+def merged_name(db: Database, player: int) -> str:
+    """The one that they had until they were merged. It is for the operator alone."""
+    [name] = db.execute("SELECT merged_name FROM players WHERE id = ?", [player]).fetchone()
+    return name if name and not is_hidden(db, name) else ""
 
 
 def latest_names(db: Database, most: int) -> list[str]:

@@ -52,6 +52,23 @@ def start_season(db: Database) -> None:
     db.execute("DELETE FROM walk_ups")
 
 
+def take_back_season(db: Database) -> None:
+    """Its games then count for the season before."""
+    db.execute("DELETE FROM seasons WHERE id = ?", [season(db)[0]])
+    first = season(db)[1]
+    rate_from(db, first)
+    db.execute("DELETE FROM walk_ups")
+    db.execute(
+        """INSERT INTO walk_ups (seat, games, wins)
+        SELECT seat, count(*), sum(place = 1) FROM seats JOIN games ON id = game
+        WHERE game >= ? AND night IS NULL AND NOT void AND score IS NULL AND NOT EXISTS (
+            SELECT 1 FROM seats AS other WHERE other.game = games.id
+                AND (other.bot NOT NULL OR other.rated AND other.player)
+        ) GROUP BY seat""",
+        [first],
+    )
+
+
 def rate_from(db: Database, game: int) -> None:
     """Rate this game and all later ones afresh."""
     game = max(game, season(db)[1])

@@ -27,6 +27,14 @@ class Act(Event, frozen=True):
         return None
 
 
+class Opened(Act, frozen=True):
+    def line(self, night: Night) -> Line:
+        return Line("Sign-up was opened.")
+
+    def apply(self, night: Night) -> Night:
+        return replace(night, opened=True)
+
+
 class Arrived(Act, frozen=True):
     players: tuple[int, ...]
 
@@ -40,13 +48,12 @@ class Arrived(Act, frozen=True):
     def apply(self, night: Night) -> Night:
         coming = {player for player in self.players if player not in night.present}
         new = tuple(player for player in self.players if player not in night.players)
-        latest = max((group.result.game for group in night.groups if group.result), default=0)
         night = replace(
             night,
             players=night.players + new,
             left=night.left - coming,
             barred=night.barred.union(new) if night.champion else night.barred.difference(self.players),
-            joined=night.joined | dict.fromkeys(coming, latest),
+            joined=night.joined | dict.fromkeys(coming, night.last_game),
         )
         for absence in night.absences:  # a no-show who turns up in time has their seat back
             group = night.group(absence.group.id)
@@ -106,7 +113,7 @@ class Merged(Act, frozen=True):
                 raise RatscrewError("these two played in the same round, so they are not one person.")
 
     def line(self, night: Night) -> Line:
-        return Line("Another name was merged into {}.", (self.into,))
+        return Line("Another name was merged into {}.", (self.into,), merged=self.player)
 
     def apply(self, night: Night) -> Night:
         if self.player not in night.players:
@@ -133,6 +140,7 @@ class Merged(Act, frozen=True):
             joined=night.joined | {self.into: min(night.joined.get(player, 0) for player in both)},
             groups=tuple(map(regroup, night.groups)),
             absences=tuple(Absence(one(absence.player), absence.group) for absence in absences),
+            forfeits=frozenset((round_, one(player)) for round_, player in night.forfeits),
             calls={call: replace(g, players=tuple(map(one, g.players))) for call, g in night.calls.items()},
         )
 

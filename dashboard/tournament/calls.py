@@ -25,8 +25,9 @@ def attend(story: Story, live: Live, tables: Container[str], new_call: str) -> S
     if live.match and live.phase in ("call", "game", "paused"):
         began = Began(live.match, live.is_playing)
         is_ours = group is not None and group.call == live.match
-        if (live.is_playing or is_ours) and began.apply(night) != night:
-            return story.hear(began)
+        is_news = (live.is_playing or is_ours) and began.apply(night) != night
+        if is_news and (heard := story.hear(began)) is not story:
+            return heard
     if live.waiting:  # those games may change the draw, or be the very match
         return story
     if group:

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from dashboard.tournament.acts import Act, Arrived, Closed, Left
 from dashboard.tournament.formats import format_of
-from dashboard.tournament.match_acts import Entered, Missed, Replayed, Voided
+from dashboard.tournament.match_acts import Entered, Missed, Replayed
 from dashboard.tournament.night import Group, Line, Night, about
 from dashboard.tournament.outlook import prospects
 
@@ -24,17 +24,15 @@ def cautions(before: Night, after: Night, act: Act) -> list[Line]:
             return about(
                 (p for p in group.players if p in before.left), "Gone home, and so losing this result: {}."
             )
-        case Voided() if group := before.group(act.match):
-            return _too_late(before, group)
         case Entered() if group := before.group(act.match):
-            return [*_trades(before, after, group), *_too_late(before, group), *_odd_cards(act)]
+            return [*_trades(before, after, group), *_odd_cards(act)]
     return []
 
 
 def _arriving(before: Night, after: Night, players: tuple[int, ...]) -> list[Line]:
     told = prospects(after, {})
     no_shows = [p for p in players if p in before.entrants and not told[p].group]
-    late = [p for p in players if p not in no_shows and told[p].state == "out"]
+    late = [p for p in players if p not in no_shows and told[p].state in ("out", "placed")]
     is_longer = format_of(after).has_rounds and before.unplayed and _rounds(after) > _rounds(before)
     return [
         *about(late, "Too late to play tonight: {}."),
@@ -70,12 +68,6 @@ def _trades(before: Night, after: Night, group: Group) -> list[Line]:
                 if pair[0] != pair[1]
             ]
     return lines
-
-
-def _too_late(night: Night, group: Group) -> list[Line]:
-    later = [each for each in night.groups if each.round > group.round and each.is_begun and each.decides]
-    text = "has begun, so it stands as it is, whoever would now have gone on. One in play can be put back."
-    return [Line(f"{night.title(each)} {text}") for each in later[:1]]
 
 
 def _odd_cards(act: Entered) -> list[Line]:

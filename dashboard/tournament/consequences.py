@@ -4,10 +4,13 @@ from msgspec import Struct
 
 from dashboard.tournament.acts import Act, Undone
 from dashboard.tournament.cautions import cautions
+from dashboard.tournament.facts import TakenBack
 from dashboard.tournament.formats import format_of
 from dashboard.tournament.match_acts import Entered, Voided
 from dashboard.tournament.night import Line, Night, about
 from dashboard.tournament.outlook import prospects
+
+_DONE = ("out", "left")
 
 
 class Consequences(Struct, frozen=True):
@@ -15,8 +18,9 @@ class Consequences(Struct, frozen=True):
     asks_first: bool
 
 
-def consequences(before: Night, after: Night, act: Act) -> Consequences:
+def consequences(before: Night, after: Night, act: Act, taking_back: TakenBack | None = None) -> Consequences:
     grave = [
+        *_taken_back(before, act, taking_back),
         *_stopped(before, after),
         *_title(before, after),
         *_in_and_out(before, after),
@@ -28,6 +32,17 @@ def consequences(before: Night, after: Night, act: Act) -> Consequences:
         for group in before.unplayed
     )
     return Consequences(grave + redrawn, bool(grave) or moves_people or (act.asks_first and before.started))
+
+
+def _taken_back(before: Night, act: Act, taking_back: TakenBack | None) -> list[Line]:
+    if not taking_back:
+        return []
+    lines = [Line("This changes what later matches were built on. If you go ahead, these count for nobody:")]
+    for number, title in zip(taking_back.matches, taking_back.titles, strict=True):
+        if group := before.group(number):
+            how = "won by" if group.finish else "between"
+            lines += about(group.finish[:1] or group.players, f"{title}, {how} {{}}.")
+    return lines + [Line("That cannot be undone.")] * isinstance(act, Undone)
 
 
 def _stopped(before: Night, after: Night) -> list[Line]:
@@ -55,10 +70,8 @@ def _in_and_out(before: Night, after: Night) -> list[Line]:
     )
     lines = []
     if before.unplayed and after.unplayed:
-        lines += about([p for p in was if now.get(p) == "out" and was[p] not in ("out", "left")], "Out: {}.")
-        lines += about(
-            [p for p in now if was.get(p) == "out" and now[p] not in ("out", "left")], "Back in: {}."
-        )
+        lines += about([p for p in was if now.get(p) == "out" and was[p] not in _DONE], "Out: {}.")
+        lines += about([p for p in now if was.get(p) == "out" and now[p] not in _DONE], "Back in: {}.")
     return lines
 
 

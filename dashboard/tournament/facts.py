@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from dashboard.tournament.formats import format_of
-from dashboard.tournament.night import Group, Line, Night, Result
+from dashboard.tournament.night import Forfeits, Group, Line, Night, Result
 
 
 class Event(Struct, frozen=True, tag=True, omit_defaults=True):
@@ -25,13 +25,15 @@ class Drawn(Event, frozen=True):
     rounds_over: int
     cut: int
     champion: int | None
+    forfeits: Forfeits | None = None  # if they have changed
 
     @staticmethod
     def between(before: Night, after: Night) -> "Drawn":
         old, kept = set(before.groups), {group.id for group in after.groups}
         changed = tuple(group for group in after.groups if group not in old)
         dropped = tuple(group.id for group in before.groups if group.id not in kept)
-        return Drawn(changed, dropped, after.rounds_over, after.cut, after.champion)
+        forfeits = None if after.forfeits == before.forfeits else after.forfeits
+        return Drawn(changed, dropped, after.rounds_over, after.cut, after.champion, forfeits)
 
     def apply(self, night: Night) -> Night:
         old, groups = {group.id: group for group in night.groups}, []
@@ -46,7 +48,10 @@ class Drawn(Event, frozen=True):
         night = night.with_groups(
             groups, (each for each in self.dropped if each in old and not old[each].is_begun)
         )
-        return replace(night, rounds_over=self.rounds_over, cut=self.cut, champion=self.champion)
+        forfeits = night.forfeits if self.forfeits is None else self.forfeits
+        return replace(
+            night, rounds_over=self.rounds_over, cut=self.cut, champion=self.champion, forfeits=forfeits
+        )
 
 
 class Called(Event, frozen=True):
@@ -94,6 +99,30 @@ class Finished(Event, frozen=True):
             return with_result(_seated(night, group), replace(group, result=self.result))
         line = Line(f"Game {self.result.game} counts for nobody: it is not the only result of its match.")
         return Unanswered(self.call).apply(replace(night, log=(*night.log, line)))
+
+
+class Discarded(Event, frozen=True):
+    """In the place of a `Finished` whose match was drawn again, and no longer fits the night."""
+
+    call: str
+    game: int
+
+    def apply(self, night: Night) -> Night:
+        line = Line(f"Game {self.game} counts for nobody: the draw had changed while it was played.")
+        return Unanswered(self.call).apply(replace(night, log=(*night.log, line)))
+
+
+class TakenBack(Event, frozen=True):
+    """It follows an act to which these matches stood in the way. Their games count for nobody."""
+
+    matches: tuple[int, ...]
+    titles: tuple[str, ...]
+
+    def apply(self, night: Night) -> Night:
+        calls = {group.call for group in night.groups if group.id in self.matches and group.call}
+        line = Line(f"Taken back: {'; '.join(self.titles)}.")
+        night = replace(night, stopped=night.stopped | calls, log=(*night.log, line))
+        return night.with_groups([], without=self.matches)
 
 
 def as_called(night: Night, call: str) -> Group | None:

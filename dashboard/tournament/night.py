@@ -11,11 +11,14 @@ from msgspec.structs import replace
 
 MAX_PLAYERS = 64
 GROUP = 4
+GO_ON = 2  # from each group of an eliminating round
 
 FormatName = Literal["points", "knockout", "stays"]
 Kind = Literal["points", "knockout", "playoff", "semi", "final", "stays"]
 _TITLES = {"playoff": "Playoff", "semi": "Semi-final", "final": "Final", "stays": "Winner stays"}
 ELIMINATING = ("knockout", "semi", "final")
+# By round and player: those who had gone on, and left once that round had begun. Nobody takes their place.
+Forfeits = frozenset[tuple[int, int]]
 
 
 class Plan(Struct, frozen=True):
@@ -71,6 +74,11 @@ class Group(Struct, frozen=True, omit_defaults=True):
         return self.kind not in ("points", "stays")
 
     @property
+    def places(self) -> int:
+        """How many go on from it, in an eliminating round."""
+        return going_on_from(len(self.players))
+
+    @property
     def finish(self) -> list[int]:
         """The players, winner first. Empty without a result that counts."""
         if not self.result or self.result.void:
@@ -95,6 +103,7 @@ class Line(Struct, frozen=True, omit_defaults=True):
     players: tuple[int, ...] = ()
     reason: str = ""
     entry: int = 0  # in the story, if it tells of an act that the host may take back
+    merged: int = 0  # the player whose name it dropped, which only the host is told
 
 
 class Night(Struct, frozen=True, omit_defaults=True):
@@ -104,12 +113,14 @@ class Night(Struct, frozen=True, omit_defaults=True):
     plan: Plan = Plan()
     started: bool = False
     closed: bool = False
+    opened: bool = False  # for guests to ask to join, before anybody has been added
     players: tuple[int, ...] = ()
     left: frozenset[int] = frozenset()
     barred: frozenset[int] = frozenset()  # from the title: they left before it was won, or came after
     joined: dict[int, int] = {}  # the night's latest game when each player last arrived
     groups: tuple[Group, ...] = ()  # by id
     absences: tuple[Absence, ...] = ()
+    forfeits: Forfeits = frozenset()
     rounds_over: int = 0  # nobody is added to these
     cut: int = 0  # how many go on from the points rounds, once those are over
     champion: int | None = None
@@ -133,6 +144,20 @@ class Night(Struct, frozen=True, omit_defaults=True):
         return set(self.entrants) - {
             each.player for each in self.absences if each.group.round >= self.rounds_over
         }
+
+    @property
+    def takes_players(self) -> bool:
+        """Guests may ask to join."""
+        return bool(self.opened or self.players) and not (self.champion or self.closed)
+
+    @property
+    def known(self) -> set[int]:
+        """Those who have been drawn in some round."""
+        return {each.player for each in self.absences}.union(*(group.players for group in self.groups))
+
+    @property
+    def last_game(self) -> int:
+        return max((group.result.game for group in self.groups if group.result), default=0)
 
     @property
     def unplayed(self) -> list[Group]:
@@ -182,6 +207,11 @@ class Night(Struct, frozen=True, omit_defaults=True):
 
 def groups_for(players: int) -> int:
     return -(-players // GROUP)
+
+
+def going_on_from(size: int) -> int:
+    """From a pair only the winner, or their match would decide nothing."""
+    return GO_ON if size > GO_ON else 1
 
 
 def blanks(players: Iterable[int]) -> str:

@@ -17,12 +17,14 @@ Tables = Mapping[str, tuple[int, ...]]  # the seats of each table that is on
 class Prospect(Struct, frozen=True):
     """What one player is told."""
 
-    state: str  # a fate's, or "playing", "called", "drawn", "held", "champion" or "left"
+    state: str  # a fate's, or "playing", "called", "drawn", "held", "champion", "placed", "left" or "entered"
     reason: str = ""
     group: Group | None = None
     wait_s: int | None = None
     table: str = ""  # if it is known
     seat: int = 0
+    place: int = 0  # in the night, once it is over
+    is_shared: bool = False
 
 
 def in_call_order(night: Night) -> list[Group]:
@@ -30,7 +32,9 @@ def in_call_order(night: Night) -> list[Group]:
 
 
 def prospects(night: Night, tables: Tables) -> dict[int, Prospect]:
-    """Of every player of a night that has started."""
+    """Of every player."""
+    if not night.started:
+        return dict.fromkeys(night.players, Prospect("entered", "This page will say when you play."))
     format_, waits_s = format_of(night), _waits_s(night, len(tables))
     told = {player: Prospect("out", "You came after the title was won.") for player in night.present}
     told |= dict.fromkeys(night.left, Prospect("left", "You have left tonight's tournament."))
@@ -50,7 +54,18 @@ def prospects(night: Night, tables: Tables) -> dict[int, Prospect]:
         for index, player in enumerate(group.players):
             seat = seats[index] if index < len(seats) else index + 1
             told[player] = Prospect(state, trouble, group, wait_s, table, seat)
-    return told | ({night.champion: Prospect("champion")} if night.champion else {})
+    return told | _places(night) if night.champion else told
+
+
+def _places(night: Night) -> dict[int, Prospect]:
+    """At the end, of all who took part."""
+    known = night.known
+    champion, *rows = (r for r in format_of(night).standings(night) if r.player in known | {night.champion})
+    ranks = [(row.reached, row.merit) for row in rows]
+    told = {champion.player: Prospect("champion", place=1)}
+    for row, rank in zip(rows, ranks, strict=True):
+        told[row.player] = Prospect("placed", place=2 + ranks.index(rank), is_shared=ranks.count(rank) > 1)
+    return told
 
 
 def seconds_to_go(night: Night, tables: int) -> int | None:

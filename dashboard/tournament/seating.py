@@ -11,11 +11,12 @@ SWAPS_A_PLAYER = 150
 Lineup = tuple[int, ...]
 
 
-def reseat(groups: list[Group], due: list[int]) -> list[Lineup]:
+def reseat(groups: list[Group], due: list[int], seats_all: bool) -> list[Lineup]:
     """A line-up for each of these groups, which may be empty, and then those of any new ones.
 
     Whoever is not `due` drops out, newcomers take the free seats, and the groups are evened out. A group
     that has been called or put back loses nobody to that, unless someone would otherwise sit alone.
+    For a newcomer, that is worth it only if it `seats_all`.
     """
     newcomers, lineups = dict.fromkeys(due), list[list[int]]()
     for group in groups:
@@ -35,9 +36,9 @@ def reseat(groups: list[Group], due: list[int]) -> list[Lineup]:
     is_unchanged = all(tuple(lineup) == group.players for group, lineup in zip(groups, lineups, strict=True))
     if is_unchanged and not spare:
         loose = []
-    elif sum(map(len, loose)) == 1 and not spare:
+    elif sum(map(len, loose)) + len(spare) == 1 and (seats_all or not spare):
         loose = lineups
-    lineups += [spare[start : start + GROUP] for start in range(0, len(spare), GROUP)]
+    lineups = lineups + [spare[start : start + GROUP] for start in range(0, len(spare), GROUP)]
     _even_out(loose + lineups[len(groups) :])
     return list(map(tuple, lineups))
 

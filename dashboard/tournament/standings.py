@@ -19,6 +19,7 @@ class Standing:
     points_wins: int = 0
     cards: int = 0
     counted: int = 0  # games whose cards are known
+    goes_by_cards: bool = True  # unless those of somebody with the same points are not known
     playoffs: tuple[float, ...] = ()  # the place in each
     reached: tuple[int, float] = (0, 0)  # minus the last eliminating round, and the place in it
 
@@ -29,11 +30,14 @@ class Standing:
     @property
     def merit(self) -> tuple[float, ...]:
         """Sorts best first, and is equal in a tie."""
-        return (-self.points, -self.share, -self.points_wins, *self.playoffs)
+        return (-self.points, -self.share if self.goes_by_cards else 0, -self.points_wins, *self.playoffs)
 
 
 def standings(night: Night) -> list[Standing]:
-    """Best first: those who got furthest, by their place there, and then by points."""
+    """Best first: those who got furthest, by their place there, and then by points.
+
+    Those who are level are listed by their cards, and play off if it decides anything.
+    """
     rows = {player: Standing(player) for player in night.players}
     for number, groups in night.rounds.items():
         kind, places = groups[0].kind, dict[int, float]()
@@ -59,4 +63,7 @@ def standings(night: Night) -> list[Standing]:
                 dict.fromkeys(night.absent(number, kind) & rows.keys(), GROUP + 1) | places
             ).items():
                 rows[player].reached = (-number, reached)
-    return sorted(rows.values(), key=lambda row: (row.reached, row.merit))
+    unknown = {row.points for row in rows.values() if not row.counted}
+    for row in rows.values():
+        row.goes_by_cards = row.points not in unknown
+    return sorted(rows.values(), key=lambda row: (row.reached, row.merit, -row.share))

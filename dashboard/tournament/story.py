@@ -11,19 +11,37 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from dashboard.tournament.acts import Act, Arrived, Closed, Left, Merged, Planned, Removed, Undone
-from dashboard.tournament.facts import Began, Called, Drawn, Event, Finished, Unanswered
+from dashboard.tournament.acts import Act, Arrived, Closed, Left, Merged, Opened, Planned, Removed, Undone
+from dashboard.tournament.facts import Began, Called, Discarded, Drawn, Event, Finished, TakenBack, Unanswered
 from dashboard.tournament.formats import format_of
-from dashboard.tournament.match_acts import Entered, Missed, PutBack, Released, Replayed, Voided
-from dashboard.tournament.night import Group, Night
+from dashboard.tournament.match_acts import Entered, MatchAct, Missed, PutBack, Released, Replayed, Voided
+from dashboard.tournament.night import Group, Line, Night
 from engine.errors import RatscrewError
 
 Stored = (
-    Arrived | Left | Removed | Merged | Planned | Closed | Undone
+    Opened | Arrived | Left | Removed | Merged | Planned | Closed | Undone
     | PutBack | Released | Missed | Entered | Voided | Replayed
-    | Drawn | Called | Unanswered | Began | Finished
+    | Drawn | Called | Unanswered | Began | Finished | Discarded | TakenBack
 )  # fmt: skip
-_LEAVE_RESULTS = (Arrived, Left, Planned, Undone)
+_LEAVE_RESULTS = (Opened, Arrived, Left, Planned, Undone)
+_REMOVAL = Line("A player was removed, which cannot be undone.")
+
+
+class InTheWay(RatscrewError):
+    """Matches have begun that an act would not leave standing."""
+
+    def __init__(self, night: Night, matches: list[Group]) -> None:
+        self.taking_back = TakenBack(tuple(g.id for g in matches), tuple(map(night.title, matches)))
+        super().__init__(
+            f"that would change who went on, and these have begun: {'; '.join(self.taking_back.titles)}. "
+            "Do it on the operator's page, which can take them back."
+        )
+
+
+class UndoLaterFirst(RatscrewError):
+    def __init__(self, later: Line) -> None:
+        self.later = later
+        super().__init__("something that you did later depends on that. Undo the later one first.")
 
 
 class Entry(Struct, frozen=True):
@@ -69,34 +87,66 @@ class Story(Struct, frozen=True):
         return next((n for n, entry in enumerate(self.entries, 1) if form and entry.form == form), None)
 
     def hear(self, *facts: Event) -> "Story":
-        """A closed night keeps them, in case it is opened again."""
-        return self._add(self.night, facts, "", keeps_title=False)
+        """A closed night keeps them, in case it is opened again.
 
-    def act(self, act: Act, form: str = "") -> "Story":
-        """Raises an error for the host if it cannot be done. A form that comes again does nothing."""
+        A silent table may have played a match that has been drawn again since. That counts if it still fits.
+        """
+        heard, fact = self._add(self.night, facts, "", keeps_title=False), facts[0]
+        if not isinstance(fact, Began | Finished) or any(g.call == fact.call for g in self.night.unplayed):
+            return heard
+        if not format_of(self.night).in_the_way(self.night, heard.night):
+            return heard
+        return self.hear(Discarded(fact.call, fact.result.game)) if isinstance(fact, Finished) else self
+
+    def act(self, act: Act, form: str = "", taking_back: TakenBack | None = None) -> "Story":
+        """Raises an error for the host if it cannot be done. A form that comes again does nothing.
+
+        After `InTheWay` it can be tried again with that error's `taking_back`.
+        """
         if self.entry_of(form):
             return self
         if isinstance(act, Undone):
-            return self._undo(act, form)
-        if self.night.closed:
+            night = self._without(act.entry)
+            later = [
+                e for number, entry in _standing(self.entries) if number > act.entry for e in entry.events
+            ]
+            if not later:  # this is a night that has stood before
+                return self._add(night, (act,), form, keeps_title=True)
+            causes = (self.entries[act.entry - 1].events[0], *later)
+        elif self.night.closed:
             raise RatscrewError("that night has been closed.")
-        act.check(self.night)
-        return self._checked(self._add(self.night, (act,), form, isinstance(act, _LEAVE_RESULTS)))
-
-    def _undo(self, act: Undone, form: str) -> "Story":
-        night = self._without(act.entry)
-        later = [e for number, entry in _standing(self.entries) if number > act.entry for e in entry.events]
-        if not later:  # this is a night that has stood before
-            return self._add(night, (act,), form, keeps_title=True)
-        cause = self.entries[act.entry - 1].events[0]
-        keeps_title = all(isinstance(event, _LEAVE_RESULTS) for event in (cause, *later))
-        return self._checked(self._add(night, (act,), form, keeps_title))
-
-    def _checked(self, after: "Story") -> "Story":
-        if _has_twice(after.night.unplayed):
-            raise RatscrewError("one of its players is in another match now. Wait until that is over.")
-        format_of(after.night).check(self.night, after.night)
+        else:
+            act.check(self.night)
+            night, causes = self.night, (act,)
+        events = (act, taking_back) if taking_back else (act,)
+        keeps_title = not taking_back and all(isinstance(event, _LEAVE_RESULTS) for event in causes)
+        after = self._add(night, events, form, keeps_title)
+        self._check(after.night, act, taking_back.matches if taking_back else ())
         return after
+
+    def _check(self, after: Night, act: Act, taken_back: tuple[int, ...]) -> None:
+        matches = {group.id: group for group in format_of(after).in_the_way(self.night, after)}
+        if isinstance(act, MatchAct) and act.match in matches:
+            raise RatscrewError("somebody there did not go on into this round. Pick those who did.")
+        if isinstance(act, Undone):
+            matches |= {g.id: g for g in self._lost(after, act.entry) if g.id not in taken_back}
+        if matches:
+            known = (
+                self.night.group(number) or matches[number] for number in sorted({*matches, *taken_back})
+            )
+            raise InTheWay(self.night, list(known))
+        if _has_twice(after.unplayed):
+            raise RatscrewError("one of its players is in another match now. Wait until that is over.")
+
+    def _lost(self, after: Night, undone: int) -> list[Group]:
+        """The matches that have begun, and have no place in the night without that entry."""
+        act = self.entries[undone - 1].events[0]
+        own = act.match if isinstance(act, Entered) else None
+        return [
+            group
+            for group in self.night.groups
+            if group.is_begun and group.id != own and not _is_same_game(group, after.group(group.id))
+        ]
 
     def _add(self, night: Night, events: tuple[Event, ...], form: str, keeps_title: bool) -> "Story":
         """Once the title is won, only a change to the results has the night drawn again."""
@@ -118,13 +168,14 @@ class Story(Struct, frozen=True):
         assert isinstance(act, Act)
         for number, entry in _standing((*self.entries, Entry((Undone(undone),)))):
             if number > undone and _depends(entry.events[0], act, night):
-                raise RatscrewError("something that you did later depends on that. Undo the later one first.")
+                raise UndoLaterFirst(
+                    next((line for line in self.night.log if line.entry == number), _REMOVAL)
+                )
             night = _apply(night, number, entry.events)
-        if not self.night.closed and _in_play(self.night) - _in_play(night):
-            raise RatscrewError("a match has begun since, which depends on that. Put that match back first.")
-        lost = _from_tables(self.night, self.entries) - _from_tables(night, self.entries)
-        if lost or not _could_have_happened(night):
-            raise RatscrewError("a match has been played since, which depends on that. Correct it instead.")
+        if odd := _impossible(night):
+            raise RatscrewError(
+                f"{self.night.title(odd)} has been played since, and depends on that. Correct it instead."
+            )
         return night
 
 
@@ -135,6 +186,8 @@ def _standing(entries: tuple[Entry, ...]) -> Iterable[tuple[int, Entry]]:
 
 def _apply(night: Night, number: int, events: Iterable[Event]) -> Night:
     for event in () if night.closed else events:
+        if _is_moot(event, night):
+            continue
         if isinstance(event, Act) and not isinstance(event, Undone):
             line = replace(event.line(night), entry=0 if isinstance(event, Removed) else number)
             night = replace(night, log=(*night.log, line))
@@ -142,20 +195,27 @@ def _apply(night: Night, number: int, events: Iterable[Event]) -> Night:
     return night
 
 
-def _in_play(night: Night) -> set[str]:
-    """The calls of the games that are being played."""
-    return {group.call for group in night.groups if group.started}
+def _is_moot(event: Event, night: Night) -> bool:
+    """It was done to a match that, since an undo, was never drawn."""
+    return isinstance(event, MatchAct) and not night.group(event.match)
 
 
-def _could_have_happened(night: Night) -> bool:
-    """The matches that have begun make one night between them."""
+def _is_same_game(was: Group, now: Group | None) -> bool:
+    """One that was in play may have ended, if the night was closed meanwhile."""
+    if was.result:
+        return bool(now and now.result and now.result.game == was.result.game)
+    return bool(now and now.is_begun and now.players == was.players)
+
+
+def _impossible(night: Night) -> Group | None:
+    """A match that has begun, and does not make one night with those before it."""
     begun = [group for group in night.groups if group.is_begun]
-    rounds = [[group for group in begun if group.round == number] for number in night.rounds]
-    return (
-        all(set(group.players) <= set(night.players) for group in begun)
-        and sum(group.kind == "final" for group in begun) <= 1
-        and not any(_has_twice(groups) or len({group.kind for group in groups}) > 1 for groups in rounds)
-    )
+    for index, group in enumerate(begun):
+        same_round = [each for each in begun[: index + 1] if each.round == group.round]
+        is_mixed = _has_twice(same_round) or same_round[0].kind != group.kind
+        if is_mixed or not set(group.players) <= set(night.players):
+            return group
+    return None
 
 
 def _has_twice(groups: list[Group]) -> bool:
@@ -165,16 +225,10 @@ def _has_twice(groups: list[Group]) -> bool:
 
 def _depends(later: Event, undone: Act, night: Night) -> bool:
     """`night` is what the later event would meet without the undone one."""
-    if not isinstance(later, Act):
+    if not isinstance(later, Act) or _is_moot(later, night):
         return False
     try:
         later.check(night)
     except RatscrewError:
         return True
     return isinstance(later, Closed) or (undone.subject is not None and later.subject == undone.subject)
-
-
-def _from_tables(night: Night, entries: tuple[Entry, ...]) -> set[int]:
-    """The games that tables have sent, and that are results of this night."""
-    sent = {event.result.game for entry in entries if isinstance(event := entry.events[0], Finished)}
-    return sent & {group.result.game for group in night.groups if group.result}

@@ -70,8 +70,8 @@ def guard(app: Flask, cookie_key: str) -> None:
             return redirect(url_for("sign_in.sign_in"))
         if request.endpoint and (request.content_length or 0) > _MORE_BYTES.get(request.endpoint, FORM_BYTES):
             abort(413)
-        # An offer needs no CSRF token: it does nothing until someone at the table accepts it.
-        if request.endpoint and not reads and request.blueprint not in ("table", "offering"):
+        # A guest's name needs no CSRF token: it does nothing until the table or the host accepts it.
+        if request.endpoint and not reads and request.blueprint not in ("table", "offering", "joining"):
             csrf.protect()
         return None
 
@@ -89,7 +89,7 @@ def _is_allowed() -> bool:
     if request.blueprint == "table":
         sent = request.headers.get("Authorization", "")
         return compare_digest(sent.encode(), f"Bearer {app_state().upkeep.token}".encode())
-    is_public = request.blueprint in ("guest", "api", "offering")
+    is_public = request.blueprint in ("guest", "api", "offering", "joining")
     return is_public or request.endpoint in (None, "static", "sign_in.sign_in") or is_operator()
 
 

@@ -10,12 +10,13 @@ from dashboard.store import nights, public
 from dashboard.store.database import writing
 from dashboard.tournament.acts import Act, Closed, Undone
 from dashboard.tournament.consequences import consequences
+from dashboard.tournament.facts import TakenBack
 from dashboard.tournament.night import Line, Night
-from dashboard.tournament.story import Story
+from dashboard.tournament.story import InTheWay, Story, UndoLaterFirst
 from dashboard.web.state import app_state
 from engine.values import whole
 
-Answer = Response | str
+Answer = Response | str | tuple[str, int]
 
 
 class _Question(Exception):
@@ -57,14 +58,29 @@ def perform(
             if form.get("seen") not in (None, digest(subject(story.night))):
                 return redirect(stale_url or url_for("hosting.tonight", changed=1), 303)
             act = make(story.night)
-            after = story.act(act, _form_id(story))
-            _ask(story, after, act, list(warning))
+            after, taking_back = _with_room(story, act)
+            _ask(story, after, act, taking_back, list(warning))
             nights.save(db, story, after)
     except _Question as question:
         return str(question)
+    except UndoLaterFirst as refusal:
+        names = public.names(db, refusal.later.players)
+        return render_template("undo_first.html", later=refusal.later, names=names, stamp=stamp(story)), 400
     if isinstance(act, Closed):
         app_state().upkeep.is_backup_due = True
     return _done(after, len(after.entries))
+
+
+def _with_room(story: Story, act: Act) -> tuple[Story, TakenBack | None]:
+    """The act, with whatever matches stand in its way taken back. The host has yet to be asked."""
+    taking_back = None
+    while True:
+        try:
+            return story.act(act, _form_id(story), taking_back), taking_back
+        except InTheWay as error:
+            if error.taking_back == taking_back:
+                raise
+            taking_back = error.taking_back
 
 
 def _form_id(story: Story) -> str:
@@ -75,8 +91,8 @@ def _form_id(story: Story) -> str:
     return digest((request.path, sorted(fields), request.form.get("turn", story.turn)))
 
 
-def _ask(before: Story, after: Story, act: Act, warning: list[Line]) -> None:
-    told = consequences(before.night, after.night, act)
+def _ask(before: Story, after: Story, act: Act, taking_back: TakenBack | None, warning: list[Line]) -> None:
+    told = consequences(before.night, after.night, act, taking_back)
     if isinstance(act, Undone):
         what = next(line for line in before.night.log if line.entry == act.entry)
     else:
@@ -89,6 +105,7 @@ def _ask(before: Story, after: Story, act: Act, warning: list[Line]) -> None:
             what=what,
             undo=isinstance(act, Undone),
             lines=lines,
+            taking_back=taking_back,
             names=names,
             confirmed=digest(lines),
         )

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
+from unicodedata import normalize
 
 from flask import Flask, Response
 from werkzeug.routing import IntegerConverter
 
+from dashboard.store import public
 from dashboard.tournament.formats import FORMATS
 from dashboard.web import access, clocks, refusals
 from dashboard.web.routes import (
@@ -16,6 +18,7 @@ from dashboard.web.routes import (
     guest,
     health,
     hosting,
+    joining,
     matches,
     moderating,
     offering,
@@ -31,7 +34,7 @@ from engine.patterns import PATTERNS
 from engine.races import coarseness, in_ms
 from engine.reflex import CHANCES
 from engine.slap_times import RULE
-from engine.wording import PLACES, counted, player_name
+from engine.wording import PLACES, counted, ordinal, player_name
 
 POLICY = "default-src 'self'; frame-ancestors 'none'; form-action 'self'; base-uri 'none'"
 
@@ -54,7 +57,9 @@ def create_app(
     )
     app.jinja_env.globals.update(FORMATS=FORMATS, PATTERNS=PATTERNS, PLACES=PLACES, player_name=player_name)
     app.jinja_env.globals.update(CATEGORIES=CATEGORIES, SPANS=SPANS, CHANCES=CHANCES, counted=counted)
-    app.jinja_env.globals.update(SLAP_RULE=RULE)
+    app.jinja_env.filters.update(by_name=_by_name, ordinal=ordinal)
+    app.jinja_env.globals.update(SLAP_RULE=RULE, is_tonight=state.is_tonight)
+    app.jinja_env.globals.update(merged_name=lambda player: public.merged_name(state.db, player))
     # Links would take a third of a page's time. For the cache's sake, templates name endpoints in full.
     app.jinja_env.globals["url_for"] = lru_cache(2048)(app.url_for)
     access.guard(app, state.upkeep.cookie_key)
@@ -63,6 +68,7 @@ def create_app(
         guest,
         api,
         offering,
+        joining,
         table,
         sign_in,
         hosting,
@@ -82,6 +88,11 @@ def create_app(
 def _duration(seconds: int) -> str:
     hours, minutes = divmod(round(seconds / 60), 60)
     return f"{hours} h {minutes:02} min" if hours else f"{minutes} min" if seconds >= 60 else f"{seconds} s"
+
+
+def _by_name(names: dict[int, str]) -> list[tuple[int, str]]:
+    """With É among the Es."""
+    return sorted(names.items(), key=lambda item: normalize("NFKD", item[1].casefold()))
 
 
 def _protect(response: Response) -> Response:

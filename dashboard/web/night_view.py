@@ -2,10 +2,11 @@
 
 from msgspec import Struct
 
-from dashboard.store import games, public
+from dashboard.store import games, naming, nights, owners, public
 from dashboard.tournament import outlook
 from dashboard.tournament.formats import format_of
 from dashboard.tournament.night import ELIMINATING, Group, Night
+from dashboard.web.applicants import Applicant
 from dashboard.web.state import app_state
 
 
@@ -18,12 +19,13 @@ class Column(Struct, frozen=True):
 
 def about(night: Night) -> dict[str, object]:
     db, format_ = app_state().db, format_of(night)
-    tables = {} if night.closed else app_state().public_tables()
+    tables = app_state().public_tables()
     at_tables = {table.match for table in tables.values()}
     mentioned = {*night.players, *(player for line in night.log for player in line.players)}
     return {
         "night": night,
         "format": format_,
+        "joinable": is_joinable(night),
         "names": public.names(db, mentioned),
         "removed": mentioned - public.named(db, mentioned).keys(),
         "standings": format_.standings(night),
@@ -40,7 +42,28 @@ def about(night: Night) -> dict[str, object]:
 
 
 def prospects(night: Night) -> dict[int, outlook.Prospect]:
-    return outlook.prospects(night, app_state().tables.seats()) if night.started else {}
+    return outlook.prospects(night, app_state().tables.seats())
+
+
+def on_show() -> Night:
+    """The night that guests see. Its champion stays for the rest of that evening, closed or not."""
+    state = app_state()
+    night = nights.tonight(state.db)
+    if not (night.started or night.takes_players) and (last := nights.load(state.db, night.id - 1)):
+        return last.night if last.night.champion and state.is_tonight(last.night.last_game) else night
+    is_past = night.champion and night.last_game and not state.is_tonight(night.last_game)
+    return Night(night.id + 1, 0) if is_past else night
+
+
+def is_joinable(night: Night) -> bool:
+    return night.takes_players and naming.read(app_state().db).phones
+
+
+def waiting(night: Night) -> list[Applicant]:
+    """Those who have asked to join, and are not in by some other way."""
+    db, expected = app_state().db, night.expected
+    asked = app_state().applicants.waiting(night.id) if is_joinable(night) else []
+    return [a for a in asked if owners.find(db, a.name) not in expected and not public.is_hidden(db, a.name)]
 
 
 def _bracket(night: Night) -> list[Column]:

@@ -10,6 +10,7 @@ from dashboard.store.evenings import Moment
 from dashboard.store.upkeep import Upkeep
 from dashboard.web import clocks
 from dashboard.web.address import guest_url
+from dashboard.web.applicants import Applicants
 from dashboard.web.faults import Faults
 from dashboard.web.house_records import HouseRecords, Latest
 from dashboard.web.offers import Offers
@@ -27,6 +28,7 @@ class AppState:
         self.faults = Faults(clock)
         self.tables = Tables(clock)
         self.offers = Offers(clock)
+        self.applicants = Applicants(clock)
         self.records = HouseRecords()
         self._host, self._port = host, port
         self._address = (clock(), guest_url(host, port))
@@ -49,6 +51,11 @@ class AppState:
 
     def house_records(self) -> Latest:
         return self.records.latest(self.db, self.now)
+
+    def is_tonight(self, game: int) -> bool:
+        if "tonight" not in g:
+            g.tonight = self.house_records().tonight
+        return bool(g.tonight and game >= g.tonight)
 
     def public_tables(self) -> dict[str, Live]:
         """Those that are switched on, as a page may show them."""

@@ -10,6 +10,7 @@ import segno
 from pygame import Surface
 
 from engine.reflex import REFLEX
+from hardware.scene import Scene
 from hardware.screen.frame import Frame
 from hardware.screen.layouts import Layout
 from hardware.screen.lettering import write
@@ -38,12 +39,17 @@ def boards(pen: Pen, frame: Frame, layout: Layout) -> None:
         return
     chosen = _result_boards(frame) if scene.phase == "result" else _rule_boards(frame)
     if 0 < len(scene.guest_url) <= LONGEST_URL:
-        title = "SCAN TO SIGN THIS GAME" if scene.naming.unsigned else "SCAN TO ADD YOUR NAME"
-        if not scene.phones or scene.phase == "call":
-            title = "SCAN FOR SCORES"
-        chosen = [*chosen[:3], partial(_guests, title=title, url=scene.guest_url)]
+        chosen = [*chosen[:3], partial(_guests, title=_invitation(scene), url=scene.guest_url)]
     for spot, draw in zip(layout.boards, chosen, strict=False):
         draw(pen.at(*spot))
+
+
+def _invitation(scene: Scene) -> str:
+    if scene.phones and scene.naming.unsigned:
+        return "SCAN TO SIGN THIS GAME"
+    if scene.joining:
+        return "SCAN TO JOIN TONIGHT"
+    return "SCAN TO ADD YOUR NAME" if scene.phones and scene.phase != "call" else "SCAN FOR SCORES"
 
 
 def _rule_boards(frame: Frame, samples: bool = True) -> list[Board]:

@@ -117,6 +117,7 @@ class Table:
             naming=naming,
             guest_url=orders.guest_url if orders else "",
             phones=bool(orders and orders.phones),
+            joining=bool(orders and orders.joining),
         )
 
     def _power_on(self, down: frozenset[Button]) -> None:

@@ -155,7 +155,7 @@ class Host:
         night = max(map(int, re.findall(r'name="night" value="(\d+)"', desk)))  # one form reopens the last
         report("asking", night=night, words=words)
         answer = self._browser.submit(desk, path, **typed)
-        assert "done=" in answer or "renamed=" in answer, f"{path} leads to {answer}"
+        assert "done=" in answer or answer.endswith("/office"), f"{path} leads to {answer}"
         report("done", night=night, words=words)
 
     def _choose(self, desk):

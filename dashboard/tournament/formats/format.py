@@ -40,8 +40,9 @@ class Format:
             group for group in waiting if group.table == table or group.table not in tables or group.pinned
         ]
 
-    def check(self, before: Night, after: Night) -> None:
-        """Raise an error for the host if an act may not take the night from the one to the other."""
+    def in_the_way(self, before: Night, after: Night) -> list[Group]:
+        """The matches that have begun, and cannot stand if the night goes from the one to the other."""
+        return []
 
     def cut(self, night: Night) -> int:
         """How many of the standings go on, while that is being played for."""

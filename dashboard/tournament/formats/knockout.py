@@ -1,23 +1,27 @@
 """Knockout: the top two of each group go on, until four or fewer are left for the final."""
 
 from dashboard.tournament.formats.format import Fate
-from dashboard.tournament.formats.rounds import GO_ON, Rounds, survivors
-from dashboard.tournament.night import GROUP, Kind, Night, groups_for
+from dashboard.tournament.formats.rounds import Rounds, survivors
+from dashboard.tournament.night import GROUP, Kind, Night, going_on_from, groups_for
 
 
 class Knockout(Rounds):
     title = "Knockout"
 
     def next_kind(self, past: Night) -> Kind | None:
-        field = survivors(past, set()) if past.groups else _newcomers(past)
+        field = survivors(past) if past.groups else _newcomers(past)
         if len(field) < 2 or any(group.kind == "final" for group in past.groups):
             return None
         return "knockout" if len(field) > GROUP else "final"
 
-    def due(self, past: Night, kind: Kind, seated: set[int]) -> list[int]:
+    def may_follow(self, past: Night, kind: Kind) -> bool:
+        return not past.groups or super().may_follow(past, kind)
+
+    def field(self, past: Night, kind: Kind, playing: set[int]) -> list[int]:
         """A latecomer may join any round but a final that others have played for."""
-        newcomers = [player for player in _newcomers(past) if player not in seated]
-        return survivors(past, seated) + newcomers * (kind != "final") if past.groups else newcomers
+        if not past.groups:
+            return _newcomers(past)
+        return survivors(past) + ([] if kind == "final" else _newcomers(past))
 
     def not_drawn(self, night: Night, kind: Kind, player: int) -> Fate:
         if len(self.rounds_to_draw(night)) > 1:
@@ -29,13 +33,14 @@ class Knockout(Rounds):
         if any(group.kind == "final" for group in last):
             return []
         rounds: list[tuple[Kind, int]] = []
-        field = sum(min(GO_ON, len(group.players)) for group in last) or len(night.entrants)
+        field = sum(group.places for group in last) or len(night.entrants)
         while field > GROUP:
-            rounds.append(("knockout", groups_for(field)))
-            field = GO_ON * groups_for(field)
+            groups = groups_for(field)
+            rounds.append(("knockout", groups))
+            field = sum(going_on_from((field + index) // groups) for index in range(groups))
         return [*rounds, ("final", 1)]
 
 
 def _newcomers(past: Night) -> list[int]:
-    known = {absence.player for absence in past.absences}.union(*(group.players for group in past.groups))
+    known = past.known
     return [player for player in past.entrants if player not in known]

@@ -19,7 +19,7 @@ class Points(Rounds):
         if "final" in kinds:
             return None
         if "semi" in kinds:
-            return "final" if len(survivors(past, set())) > 1 else None
+            return "final" if len(survivors(past)) > 1 else None
         if kinds.count("points") < past.plan.rounds:
             return "points"
         if len(self._tied(past)) > 1:
@@ -28,17 +28,23 @@ class Points(Rounds):
             return None
         return "semi" if self.cut(past) > GROUP and len(rows) > GROUP else "final"
 
-    def due(self, past: Night, kind: Kind, seated: set[int]) -> list[int]:
+    def may_follow(self, past: Night, kind: Kind) -> bool:
+        """A playoff stands even if the cut has moved since, because somebody above it has left."""
+        if kind == "playoff":
+            return self.next_kind(past) != "points" and set(_kinds(past)).isdisjoint(ELIMINATING)
+        return super().may_follow(past, kind)
+
+    def field(self, past: Night, kind: Kind, playing: set[int]) -> list[int]:
         if kind == "final" and "semi" in _kinds(past):
-            return survivors(past, seated)
+            return survivors(past)
         if kind in ELIMINATING:
-            places = GROUP * (len(SEMI_SEEDS) if kind == "semi" else 1) - len(seated)
-            return [row.player for row in _contenders(past) if row.player not in seated][: max(0, places)]
-        return [
-            player
-            for player in (self._tied(past) if kind == "playoff" else past.entrants)
-            if player not in seated
-        ]
+            places = GROUP * (len(SEMI_SEEDS) if kind == "semi" else 1)
+            return [row.player for row in _contenders(past)[:places]]
+        if kind == "playoff" and playing:
+            rows = _contenders(past)
+            merit = next((row.merit for row in rows if row.player in playing), None)
+            return [row.player for row in rows if row.merit == merit]
+        return self._tied(past) if kind == "playoff" else past.entrants
 
     def seeded(self, past: Night, kind: Kind) -> list[Lineup]:
         top = [row.player for row in _contenders(past)] if kind == "semi" else []
@@ -76,8 +82,9 @@ class Points(Rounds):
         )
 
     def _tied(self, past: Night) -> list[int]:
-        """Those who are level across the cut, and here to play it off."""
-        rows, cut = [row for row in standings(past) if row.player not in past.barred], self.cut(past)
+        """Those who are level across the cut, and here to play it off. A title can be held from home."""
+        away = past.barred | past.left if past.plan.finals else past.barred
+        rows, cut = [row for row in standings(past) if row.player not in away], self.cut(past)
         if len(rows) <= cut or rows[cut - 1].merit != rows[cut].merit:
             return []
         return [row.player for row in rows if row.merit == rows[cut].merit and row.player not in past.left]

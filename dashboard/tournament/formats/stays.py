@@ -24,13 +24,18 @@ class WinnerStays(Format):
         line = _in_line(drawn)
         pinned = {player for group in waiting if group.pinned for player in group.players}
         holders = _holders(night, set(line) - pinned)
-        waiting += _next_games(night, holders, ids)
+        waiting = _with_holders(night, waiting, holders)
+        waiting += _next_games(night.with_groups(waiting), holders, ids)
+        seats = sum(_size(group) for group in waiting if not group.pinned)
+        held = {holders[group.after] for group in waiting if not group.pinned and group.after in holders}
+        in_turn = held.union([player for player in line if player not in held | pinned][: seats - len(held)])
 
         kept = {}  # replays and matches that were put back choose first, then winners, and then the rest
         for group in sorted(waiting, key=lambda group: (not group.pinned, group.after not in holders)):
             own = _keeps(night, group, holders.get(group.after, 0))
             elsewhere = {holders.get(g.after) for g in waiting if g.after != group.after and not g.pinned}
-            kept[group.id] = [player for player in own if player in line and player not in elsewhere]
+            may_stay = set(line) & (pinned if group.pinned else in_turn) - elsewhere
+            kept[group.id] = [player for player in own if player in may_stay]
             line = [player for player in line if player not in kept[group.id]]
         for group in waiting:
             holder, free = holders.get(group.after, 0), max(0, _size(group) - len(kept[group.id]))
@@ -96,6 +101,18 @@ def _holders(night: Night, free: set[int]) -> dict[int, int]:
         if winner in free and has_stayed and streaks[winner] % MOST_WINS > 0:
             holders[group.id] = winner
     return holders
+
+
+def _with_holders(night: Night, waiting: list[Group], holders: dict[int, int]) -> list[Group]:
+    """A void or a correction can give the seat at a table back to the winner of an earlier game there."""
+    taken = {group.after for group in waiting}
+    at_table = {group.table: group.id for group in _played(night) if group.id in holders.keys() - taken}
+    return [
+        group
+        if group.pinned or group.after in holders or group.table not in at_table
+        else replace(group, after=at_table.pop(group.table))
+        for group in waiting
+    ]
 
 
 def _next_games(night: Night, holders: dict[int, int], ids: Iterator[int]) -> list[Group]:

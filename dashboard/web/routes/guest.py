@@ -7,7 +7,7 @@ from flask import Blueprint, abort, redirect, render_template, url_for
 from dashboard.store import games, high_scores, history, naming, nights, owners, public, ratings
 from dashboard.tournament.formats import format_of
 from dashboard.web import game_charts, player_charts
-from dashboard.web.night_view import about, prospects
+from dashboard.web.night_view import about, on_show, prospects
 from dashboard.web.snapshots import snapshot
 from dashboard.web.state import app_state
 from engine.events import Ended
@@ -24,7 +24,7 @@ def _this_evening(most_games: int) -> dict[str, object]:
     db, records = app_state().db, app_state().house_records()
     first = records.tonight or records.scores.games + 1
     return {
-        **about(nights.tonight(db)),
+        **about(on_show()),
         "records": records,
         "count": records.scores.games + 1 - first,
         "games": games.latest(db, most_games, first=first),
@@ -115,7 +115,7 @@ def player(number: int) -> str:
     db = app_state().db
     if (heir := owners.heir(db, number)) != number:
         abort(redirect(url_for(".player", number=heir)))
-    name, night, latest = public.name_of(db, number), nights.tonight(db), games.latest_of(db, number, 10)
+    name, night, latest = public.name_of(db, number), on_show(), games.latest_of(db, number, 10)
     if not name or not (latest or number in night.players):
         abort(404, "No player has this page.")
     recent = history.appearances(db, number)

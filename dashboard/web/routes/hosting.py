@@ -3,16 +3,17 @@
 from collections import Counter
 
 from flask import Blueprint, redirect, render_template, request, url_for
+from werkzeug import Response
 
 from dashboard.store import nights, owners, public
-from dashboard.tournament.acts import Closed, Left, Planned, Undone
+from dashboard.tournament.acts import Closed, Left, Opened, Planned, Undone
 from dashboard.tournament.formats import FORMATS
 from dashboard.tournament.night import Line, Night, Plan
 from dashboard.tournament.story import Story
 from dashboard.web import clocks
 from dashboard.web.acting import Answer, number_in, perform, stamp
 from dashboard.web.health import health
-from dashboard.web.night_view import about
+from dashboard.web.night_view import about, waiting
 from dashboard.web.state import app_state
 from engine.errors import RatscrewError
 from engine.names import name_key, parse_name
@@ -30,6 +31,7 @@ def tonight() -> str:
     return render_template(
         "hosting.html",
         **about(story.night),
+        applicants=waiting(story.night),
         worries=health().worries,
         stamp=stamp(story),
         plan_stamp=stamp(story, _plan_of(story.night)),
@@ -57,6 +59,29 @@ def sign_up() -> Answer:
     ]:
         return perform(lambda _: nights.arrivals(db, coming))
     return redirect(url_for(".tonight", already=1), 303)
+
+
+@routes.post("/open")
+def open_sign_up() -> Answer:
+    return perform(lambda _: Opened())
+
+
+@routes.post("/admit")
+def admit() -> Answer:
+    """The field `admit` or `refuse` has the ids of those whom the host's page showed."""
+    db, is_admitted = app_state().db, "admit" in request.form
+    ids = request.form.get("admit" if is_admitted else "refuse", "").split()
+    chosen = [applicant for applicant in waiting(nights.tonight(db)) if applicant.id in ids]
+    answer: Answer = redirect(url_for(".tonight"), 303)
+    if is_admitted and chosen:
+        answer = perform(lambda _: nights.arrivals(db, [applicant.name for applicant in chosen]))
+    present = nights.tonight(db).present
+    for applicant in chosen if isinstance(answer, Response) else ():  # else the host is being asked
+        if not is_admitted:
+            applicant.answer = "turned away"
+        elif owners.find(db, applicant.name) in present:
+            applicant.answer = "admitted"
+    return answer
 
 
 @routes.post("/plan")
@@ -102,7 +127,7 @@ def _done(story: Story | None, entry: int) -> tuple[str, Line] | None:
     log = Story.told(story.opening, story.entries[:number]).night.log
     if not log:
         return None
-    is_standing = log[-1] in story.night.log
-    return "Undone" if isinstance(act, Undone) else "Done" if is_standing else "Done, and undone since", log[
-        -1
-    ]
+    line = next((line for line in log if line.entry == number), log[-1])
+    if isinstance(act, Undone):
+        return "Undone", line
+    return "Done" if line in story.night.log else "Done, and undone since", line

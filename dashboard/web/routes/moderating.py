@@ -1,6 +1,6 @@
 """The operator's say over names and records. Each act can be taken back, so none asks first."""
 
-from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from msgspec.structs import replace
 from werkzeug import Response
 
@@ -91,7 +91,8 @@ def put_name(number: int) -> Response:
         seat = int(word("seat", request.form.get("seat"), people))
         name = "" if "off" in request.form else players.checked_name(db, request.form.get("name", ""))
         games.put_name(db, number, seat, name)
-    return redirect(url_for(".game", number=number, done=seat), 303)
+    flash(f"Done: seat {seat} has {'the name ' + name if name else 'no name'} in this game.")
+    return redirect(url_for(".game", number=number), 303)
 
 
 def _outside_any_night(number: int) -> games.StoredGame:

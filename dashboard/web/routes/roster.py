@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from dashboard.store import nights, players, public, ratings
@@ -34,7 +34,8 @@ def rename() -> Response:
     with writing(db):
         player, old = _player("player")
         players.rename(db, player, request.form.get("name", ""))
-    return redirect(url_for(".page", renamed=player, was=old), 303)
+    flash(f"Done: {old} is now called {public.name_of(db, player)}.")
+    return redirect(url_for(".page"), 303)
 
 
 @routes.post("/merge")
@@ -59,12 +60,21 @@ def remove() -> Answer:
 
 
 @routes.post("/season")
-def new_season() -> Response:
-    db = app_state().db
+def change_season() -> Response:
+    """A form names the season that it was made in, so a second tap or an old page changes nothing."""
+    db, going_back = app_state().db, "back_from" in request.form
     with writing(db):
-        if request.form.get("season", type=int) != ratings.season(db)[0]:  # or it is a second tap
-            ratings.start_season(db)
-    return redirect(url_for(".page", season=1), 303)
+        now = ratings.season(db)[0]
+        if going_back and now > 1 and number_in("back_from") == now:
+            ratings.take_back_season(db)
+            flash(f"Done: season {now} is taken back, and season {now - 1} goes on.")
+        elif not going_back and (wanted := number_in("season")) in (now, now + 1):
+            if wanted > now:
+                ratings.start_season(db)
+            flash(f"Done: season {wanted} has started.")
+        else:
+            flash(f"Nothing was changed. This is season {now}.")
+    return redirect(url_for(".page"), 303)
 
 
 def _changing_a_name(make: Callable[[Night], Act], warning: str, fields: tuple[str, ...]) -> Answer:

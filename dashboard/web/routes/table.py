@@ -52,7 +52,7 @@ def live() -> Response:
     heard, night = _attend(replace(said, waiting=0 if said.cursor == cursor else max(said.waiting, 1)))
     offers = app_state().offers.exchange(heard)
     _clear_former_names(heard, offers)
-    return _answer(_orders(heard, _match_for(heard, night), offers, cursor))
+    return _answer(_orders(heard, night, offers, cursor))
 
 
 @routes.post(messages.GAMES_ROUTE)
@@ -76,9 +76,10 @@ def _high_scores() -> HighScores:
     return high_scores.read(db, evenings.first_game(db, app_state().now))
 
 
-def _orders(table: Live, match: Match | None, offers: tuple[Offer, ...], cursor: str) -> Orders:
+def _orders(table: Live, night: Night, offers: tuple[Offer, ...], cursor: str) -> Orders:
     state, db = app_state(), app_state().db
     switches, records, game = naming.read(db), state.house_records(), games.find(db, table.game)
+    match = _match_for(table, night)
     given = table.naming.names.union(match.names.values() if match else (), (each.name for each in offers))
     shown_as = {name: public.shown_as(db, table.id, name) for name in given}
     return Orders(
@@ -88,6 +89,7 @@ def _orders(table: Live, match: Match | None, offers: tuple[Offer, ...], cursor:
         switches.phones and state.offers.is_typing,
         {name: shown for name, shown in shown_as.items() if shown != name},
         switches.phones,
+        switches.phones and night.takes_players,
         switches.initials,
         records.scores,
         table.game,

@@ -2,15 +2,16 @@
 const shown = new Map([...document.querySelectorAll("[data-live]")].map((part) => [part.id, part.innerHTML]));
 let etag = "";
 let slowMs = 0; // how far the dashboard's clock is behind the reader's
-const onTheClock = (ms) => new Date(ms).toLocaleTimeString([], { hour: "numeric", minute: "2-digit" });
+const onTheClock = (ms, dateStyle) => new Date(ms).toLocaleString([], { dateStyle, timeStyle: "short" });
 
 // Tonight's times are told by the reader's clock, because the table's may be wrong.
 function tellTimes() {
   for (const span of document.querySelectorAll("[data-ends]")) {
     span.textContent = `, until ${onTheClock(Date.now() + 1000 * span.dataset.ends)}`;
   }
-  for (const time of document.querySelectorAll("[data-tonight]")) {
-    time.textContent = onTheClock(Date.parse(time.dateTime) + slowMs);
+  for (const time of document.querySelectorAll("time")) {
+    const ms = Date.parse(time.dateTime) + ("tonight" in time.dataset ? slowMs : 0);
+    if (ms) time.textContent = onTheClock(ms, "date" in time.dataset ? "medium" : undefined);
   }
 }
 
@@ -24,8 +25,20 @@ function turnPages() {
 // The page has every player's card. A phone remembers whose to show.
 function showMe() {
   const cards = [...document.querySelectorAll("[data-player]")];
-  for (const card of cards) card.hidden = card.dataset.player !== localStorage.getItem("me");
-  document.getElementById("who")?.toggleAttribute("hidden", cards.some((card) => !card.hidden));
+  const asked = document.querySelector("[data-asked]")?.textContent;
+  if (asked) localStorage.setItem("asked", asked);
+  const admitted = cards.find((card) => card.dataset.name === localStorage.getItem("asked"));
+  if (admitted) {
+    localStorage.setItem("me", admitted.dataset.player);
+    localStorage.setItem("name", admitted.dataset.name);
+    localStorage.removeItem("asked");
+  }
+  const me = localStorage.getItem("me");
+  const mine = cards.find((card) => card.dataset.player === me);
+  for (const card of cards) card.hidden = card !== mine;
+  for (const row of document.querySelectorAll("[data-row]")) row.ariaCurrent = row.dataset.row === me ? "true" : null;
+  document.getElementById("who")?.toggleAttribute("hidden", Boolean(mine));
+  document.getElementById("join")?.toggleAttribute("hidden", Boolean(mine && "in" in mine.dataset));
 }
 
 function dress() {
@@ -34,6 +47,19 @@ function dress() {
   showMe();
   // A name that the table has taken stays on the guest's own phone, so that next time they only tap a seat.
   for (const name of document.querySelectorAll("[data-remember]")) localStorage.setItem("name", name.textContent);
+}
+
+// What the reader has opened, scrolled or focused stays as it was.
+function replace(part, fresh) {
+  const all = (selector) => [...part.querySelectorAll(selector)];
+  const label = (element) => element.href ?? element.ariaLabel ?? element.textContent;
+  const opened = all("details").map((details) => details.open);
+  const scrolled = all(".bracket, .panel").map((box) => box.scrollLeft);
+  const focused = all("a, button, summary").find((element) => element === document.activeElement);
+  part.replaceChildren(...fresh.childNodes);
+  all("details").forEach((details, index) => (details.open = opened[index] ?? details.open));
+  all(".bracket, .panel").forEach((box, index) => (box.scrollLeft = scrolled[index] ?? 0));
+  if (focused) all("a, button, summary").find((each) => label(each) === label(focused))?.focus({ preventScroll: true });
 }
 
 async function refresh() {
@@ -55,10 +81,7 @@ async function refresh() {
   for (const fresh of parts) {
     if (shown.get(fresh.id) === fresh.innerHTML) continue;
     shown.set(fresh.id, fresh.innerHTML);
-    const part = document.getElementById(fresh.id);
-    const focused = part.contains(document.activeElement) && document.activeElement.href;
-    part.replaceChildren(...fresh.childNodes);
-    [...part.querySelectorAll("a")].find((link) => link.href === focused)?.focus({ preventScroll: true });
+    replace(document.getElementById(fresh.id), fresh);
   }
 }
 
@@ -88,6 +111,7 @@ document.addEventListener("submit", (event) => {
     event.preventDefault();
   } else if (form.dataset.ask && !confirm(form.dataset.ask)) event.preventDefault();
 });
+for (const input of document.querySelectorAll("[data-own-name]")) input.value ||= localStorage.getItem("name") ?? "";
 // A result on the table's screen waits a little for someone who is typing.
 for (const input of document.querySelectorAll("[data-typing]")) {
   let toldMs = -Infinity;
@@ -96,7 +120,6 @@ for (const input of document.querySelectorAll("[data-typing]")) {
     toldMs = performance.now();
     navigator.sendBeacon(input.dataset.typing);
   };
-  input.value ||= localStorage.getItem("name") ?? "";
   input.addEventListener("focus", tell);
   input.addEventListener("input", tell);
 }

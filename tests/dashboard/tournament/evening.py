@@ -10,7 +10,7 @@ from dashboard.tournament.acts import Arrived, Closed, Left, Merged, Planned, Re
 from dashboard.tournament.facts import Finished
 from dashboard.tournament.match_acts import Entered, Missed, PutBack, Released, Replayed, Voided
 from dashboard.tournament.night import Night, Plan, Result
-from dashboard.tournament.story import Story, decode_entry
+from dashboard.tournament.story import InTheWay, Story, decode_entry
 from engine.messages import Live
 
 
@@ -25,6 +25,7 @@ class Table:
 class Evening:
     def __init__(self, size=8, tables=1, seed=1, start=True, **plan):
         self.random, self.games, self.people = Random(seed), count(1), count(size + 1)
+        self.with_cards = self.random.choice([0, 0.8, 1])  # the share of results
         self.tables = [Table(name) for name in "ABC"[:tables]]
         self.story = Story.told(Night(1, seed))
         self.act(Arrived(tuple(range(1, size + 1))))
@@ -34,13 +35,22 @@ class Evening:
     def night(self):
         return self.story.night
 
-    def act(self, act):
+    def act(self, act, take_back=False):
         """Returns the number of its entry."""
-        self.story = self.story.act(act, f"form {len(self.story.entries)}")
+        form, taking_back = f"form {len(self.story.entries)}", None
+        while True:
+            try:
+                self.story = self.story.act(act, form, taking_back)
+                break
+            except InTheWay as error:
+                assert error.taking_back != taking_back
+                if not take_back:
+                    raise
+                taking_back = error.taking_back
         return len(self.story.entries)
 
-    def undo(self, entry=None):
-        return self.act(Undone(entry or len(self.story.entries)))
+    def undo(self, entry=None, take_back=False):
+        return self.act(Undone(entry or len(self.story.entries)), take_back)
 
     def restart(self):
         opening = msgspec.json.decode(msgspec.json.encode(self.story.opening), type=Night)
@@ -84,13 +94,15 @@ class Evening:
             13 - rank(player) % 100 // 8 if rank else 15 - place
             for player, place in zip(group.players, places, strict=True)
         )
-        return Result(places, cards if rank or self.random.random() < 0.8 else (), game or next(self.games))
+        return Result(
+            places, cards if rank or self.random.random() < self.with_cards else (), game or next(self.games)
+        )
 
     def any_act(self):
         random, night = self.random, self.night
         anyone = [*night.players, 999]
         group = random.choice(
-            night.unplayed if night.unplayed and random.random() < 0.6 else night.groups or [None]
+            night.unplayed if night.unplayed and random.random() < 0.4 else night.groups or [None]
         )
         undoable = [line.entry for line in night.log if line.entry]
         acts = [
@@ -105,7 +117,9 @@ class Evening:
                 ),
                 "" if night.started else "2026-12-25",
             ),
-            *[lambda: Undone(random.choice(undoable[-4:] or [0]))] * 2,
+            lambda: Arrived((random.choice(sorted(night.left) or night.players or [1]),)),
+            lambda: Undone(random.choice(undoable[-4:] or [0])),
+            lambda: Undone(random.choice(undoable or [0])),
         ]
         if group:
             swapped = (*group.players[1:], random.choice(anyone))

@@ -7,76 +7,29 @@ from random import Random
 
 import pytest
 
-from dashboard.tournament.acts import Arrived, Closed, Left, Planned, Removed, Undone
+from dashboard.tournament.acts import Arrived, Closed, Left, Merged, Planned, Removed, Undone
 from dashboard.tournament.consequences import consequences
-from dashboard.tournament.facts import Finished
+from dashboard.tournament.facts import Finished, TakenBack
 from dashboard.tournament.formats import FORMATS, format_of
-from dashboard.tournament.match_acts import Released
+from dashboard.tournament.match_acts import Missed, PutBack, Released
 from dashboard.tournament.outlook import prospects, seconds_to_go
+from dashboard.tournament.story import InTheWay
 from engine.errors import RatscrewError
+from tests.dashboard.tournament.checker import SUDDEN, Checker, merits
 from tests.dashboard.tournament.evening import Evening
 
 BATCH = 15
 BATCHES = int(os.environ.get("NIGHTS", 450)) // BATCH
-WORTH = {4: [7, 5, 3, 1], 3: [7, 4, 1], 2: [7, 1], 1: [4]}
 
 
-def model_merits(night):
-    """Points, then the share of cards, then wins, then the place in each playoff. Less is better."""
-    merits = {}
-    for player in night.players:
-        points, cards, wins, playoffs = 0, [], 0, []
-        for groups in night.rounds.values():
-            own = next((group for group in groups if player in group.players), None)
-            place = own and (1 if len(own.players) == 1 else own.finish and own.finish.index(player) + 1)
-            if groups[0].kind == "playoff":
-                playoffs.append(place or (2.5 if own else 5))
-            elif groups[0].kind == "points" and place:
-                points += WORTH[len(own.players)][place - 1]
-                wins += bool(own.result) and place == 1
-                cards += own.result.cards[own.players.index(player) :][:1] if own.result else []
-        merits[player] = (-points, -sum(cards) / (52 * len(cards) or 1), -wins, *playoffs)
-    return merits
-
-
-def check_standings_and_seeds(night):
-    rows, merits = format_of(night).standings(night), model_merits(night)
-    assert {row.player: row.merit for row in rows} == merits
-    assert {row.player: row.wins for row in rows if row.wins} == Counter(
-        g.finish[0] for g in night.groups if g.finish
-    )
-    kinds = [groups[0].kind for groups in night.rounds.values()]
-    if set(kinds) <= {"points", "playoff"} and night.plan.format == "points":
-        assert [row.player for row in rows] == sorted(night.players, key=merits.get)
-    if not night.unplayed:
-        return
-    number = min(group.round for group in night.unplayed)
-    groups, past, absent = (
-        night.rounds[number],
-        night.before(number),
-        night.absent(number, night.rounds[number][0].kind),
-    )
-    if any(group.is_begun for group in groups) or number <= night.rounds_over:
-        return
-    drawn, kind = [set(group.players) for group in groups], groups[0].kind
-    out = {absence.player for absence in past.absences if absence.group.kind in ("knockout", "semi", "final")}
-    ranked = [p for p in sorted(night.entrants, key=model_merits(past).get) if p not in out]
-    before = [*past.rounds.values()][-1] if past.groups else []
-    if kind == "points":
-        assert set(night.entrants) - absent >= set().union(*drawn)
-    elif kind == "semi" and not absent <= set(ranked[:8]):  # a no-show has used up the eighth place
-        assert set().union(*drawn) <= set(ranked[:8])
-    elif kind == "semi":
-        seeds = [
-            {ranked[n - 1] for n in each if n <= len(ranked)} - absent
-            for each in ((1, 4, 5, 8), (2, 3, 6, 7))
-        ]
-        assert drawn == [each for each in seeds if each]
-    elif before and before[0].kind in ("semi", "knockout"):
-        through = {p for g in before for p in [p for p in g.finish or g.players if p in ranked][:2]}
-        assert through - absent <= set().union(*drawn) or not absent <= through
-    elif kind == "final" and not absent:
-        assert drawn == [set(ranked[:4])]
+def check_seeds(night):
+    semis = [set(group.players) for group in night.groups if group.kind == "semi"]
+    if semis and not night.absences and not any(g.is_begun and g.kind in SUDDEN for g in night.groups):
+        earlier = [groups for groups in night.rounds.values() if groups[0].kind not in SUDDEN]
+        merit = merits(night.players, earlier)
+        ranked = sorted(map(merit.get, night.entrants))
+        seeds = [[ranked[n - 1] for n in each if n <= len(ranked)] for each in ((1, 4, 5, 8), (2, 3, 6, 7))]
+        assert [sorted(map(merit.get, group)) for group in semis] == seeds
 
 
 def check(evening):
@@ -92,30 +45,38 @@ def check(evening):
         told = prospects(night, {})
         for player in night.present:
             assert bool(told[player].group) == (player in seats)
-            assert told[player].group or told[player].reason or player == night.champion
+            assert told[player].group or told[player].reason or told[player].place
         assert seconds_to_go(night, 1) is None or night.unplayed
         assert night.champion or format_of(night).draw(night, count(10**6)) == night
-        check_standings_and_seeds(night)
+        check_seeds(night)
+    if format_of(night).has_rounds:
+        evening.checker.check(night)
 
 
 def host_acts(evening):
     before, act = evening.story, evening.any_act()
     try:
-        entry = evening.act(act)
-    except RatscrewError:
+        entry = evening.act(act, take_back=evening.random.random() < 0.5)
+    except RatscrewError as error:
         assert evening.story is before
+        assert not (isinstance(error, InTheWay) and isinstance(act, Left | Missed | PutBack | Closed))
         return
     done = evening.story
     assert done.act(act, done.entries[-1].form) is done
     consequences(before.night, done.night, act)
+    taken = [event.matches for event in done.entries[-1].events if isinstance(event, TakenBack)]
+    evening.met["taken back"] += bool(taken)
+    if isinstance(act, Merged):
+        evening.checker.merge(act.player, act.into)
     if isinstance(act, Undone):
-        assert from_tables(done) >= from_tables(before)
+        lost = from_tables(before) - from_tables(done)
+        assert all(g.id in taken[0] for g in before.night.groups if g.result and g.result.game in lost)
     elif not isinstance(act, Removed):
         assert done.act(Undone(entry), "undo").night == before.night
     if isinstance(act, Closed):
         assert done.hear(Finished("late", None)).night == done.night
         evening.undo()
-    if isinstance(act, Arrived | Left | Planned):
+    if isinstance(act, Arrived | Left | Planned) and not taken:
         assert before.night.champion in (None, done.night.champion)
 
 
@@ -181,21 +142,23 @@ def run_night(seed):
     size, format_ = random.choice([2, 3, 4, 5, 6, 7, 9, 12, 13, 17]), [*FORMATS][seed % 3]
     plan = {"format": format_, "rounds": random.randint(1, 2), "finals": random.random() < 0.7}
     evening, busy = Evening(size, random.randint(1, 3), seed, **plan), random.choice([0.15, 0.3, 0.6])
+    evening.checker, evening.met = Checker(), Counter()
+    for _ in range(random.choice([0, 0, size // 3, size])):  # so that as much is done late as early
+        evening.play()
+        check(evening)
     for _ in range(random.randint(5, 70)):
         (host_acts if random.random() < busy else table_step)(evening)
         check(evening)
         if random.random() < 0.05:
             assert evening.restart() == evening.story
     play_out(evening)
+    return evening.met + Counter({group.kind for group in evening.night.groups})
 
 
 @pytest.mark.parametrize("batch", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(1, BATCHES))])
 def test_any_night_stays_sound_and_can_be_played_out(batch):
+    met = Counter()
     for seed in range(batch * BATCH, (batch + 1) * BATCH):
         print(f"seed {seed}")
-        run_night(seed)
-
-
-@pytest.mark.parametrize("seed", [889, 922, 1214, 1822, 3319, 7900, 7904, 12472, 14517])
-def test_rare_nights_in_which_an_undo_meets_a_late_result(seed):
-    run_night(seed)
+        met += run_night(seed)
+    assert batch or all(met[each] for each in ("taken back", "playoff", "final", "stays"))

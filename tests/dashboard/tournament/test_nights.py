@@ -12,13 +12,15 @@ from dashboard.tournament.match_acts import Entered, Missed, PutBack, Released, 
 from dashboard.tournament.night import Plan
 from dashboard.tournament.outlook import prospects, seconds_to_go
 from dashboard.tournament.standings import standings
-from engine.errors import RatscrewError
+from dashboard.tournament.story import InTheWay
 from tests.dashboard.tournament.evening import Evening
 
 
-def play_until(evening, kind=None):
+def play_until(evening, kind=None, matches=1000):
     """The lowest number wins each match, and has most cards."""
-    while (unplayed := evening.night.unplayed) and unplayed[0].kind != kind:
+    for _ in range(matches):
+        if not (unplayed := evening.night.unplayed) or unplayed[0].kind == kind:
+            break
         group = unplayed[0]
         result = replace(evening.result(group, int), cards=tuple(70 - player for player in group.players))
         evening.act(Entered(group.id, group.players, result))
@@ -274,7 +276,7 @@ def test_an_early_act_is_undone_and_later_results_stay():
     evening.undo(withdrawal)
     assert (len(evening.night.present), bool(evening.night.group(game.id).result)) == (12, True)
     assert sum(map(len, drawn(evening))) == 8
-    with pytest.raises(RatscrewError, match="has been played since"):
+    with pytest.raises(InTheWay, match="Round 1, group 1"):
         evening.undo(2)
 
 
@@ -308,10 +310,9 @@ def test_the_host_is_told_what_a_withdrawal_in_the_middle_of_a_game_means():
     ]
 
 
-def test_a_correction_says_if_it_comes_too_late_or_changes_another_result():
-    evening = play_until(Evening(8, format="knockout"))
+def test_a_correction_says_if_it_changes_another_result():
+    evening = play_until(Evening(8, format="knockout"), "final")
     first, second, _ = evening.night.groups
-    assert told(evening, reversal(first))[0].startswith("Final has begun, so it stands as it is")
     swapped = (second.players[0], *first.players[1:])
     traded = f"Round 1, group 2 changes too: {first.players[0]} gets the seat and the result of {swapped[0]}."
     assert traded in told(evening, Entered(first.id, swapped, first.result))
@@ -323,7 +324,7 @@ def test_a_result_cannot_be_undone_under_a_final_that_is_being_played():
     evening.poll(table)
     table.playing = True
     evening.poll(table)
-    with pytest.raises(RatscrewError, match="Put that match back first"):
+    with pytest.raises(InTheWay, match="have begun: Final"):
         evening.undo(entry)
 
 

@@ -47,6 +47,7 @@ def test_a_guest_can_make_an_offer_and_change_nothing_else(bar):
     assert {path: status for path, status in statuses.items() if status not in (401, 403)} == {
         "/offers": 303,
         "/offers/typing": 204,
+        "/join": 303,
     }
     assert [offer.name for offer in bar.orders("Door", seats=(1,)).offers] == ["Eve"]
     assert bar.dump() == before

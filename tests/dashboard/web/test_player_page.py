@@ -51,6 +51,6 @@ def test_a_games_chart_has_the_cards_that_the_referee_counted(preset):
 def test_the_median_of_an_even_number_of_slaps_is_between_the_middle_two(bar):
     for reaction_ms in (221, 278, 305, 321, 425, 453, 480, 487):
         bar.send(typed_game(names={1: "Ann"}).replace("300002", str(reaction_ms * 1000 + 2)))
-    bar.do("season")
+    bar.do("season", season=2)
     page = bar.words("/players/1")
     assert ("Median slap 373 ms" in page, "season" in page) == (True, False)
