@@ -43,13 +43,14 @@ class Naming(Struct, frozen=True):
 
     on_screen: dict[int, str] = {}  # by seat
     seated: dict[int, str] = {}  # those that the next deal will have
+    entered: tuple[str, ...] = ()  # the initials that are to be confirmed
     unsigned: tuple[int, ...] = ()  # the seats that may sign the result on the screen
     asking: tuple[str, ...] = ()  # the ids of the offers on the screen
     replies: dict[str, Reply] = {}  # to the latest offers, by id
 
     @property
     def names(self) -> set[str]:
-        return {*self.on_screen.values(), *self.seated.values()}
+        return {*self.on_screen.values(), *self.seated.values(), *self.entered}
 
 
 class Refusal(Struct, frozen=True):
@@ -118,6 +119,7 @@ class Orders(Struct, frozen=True):
     high_scores: HighScores | None = None
     game: str = ""  # the id of this table's latest, as far as the dashboard has heard
     news: tuple[Broken, ...] = ()  # the records that it has broken
+    corrected: dict[int, str] = {}  # by seat, the names that the operator has put on it, or "" for none
     hides_score: bool = False  # the operator has hidden one of its scores
     cursor: str = ""  # up to which the scores have this table's games
     dashboard_ids: frozenset[str] = frozenset()  # any one of them shows that these are the same scores

@@ -222,16 +222,17 @@ def _names_and_records() -> dict[str, Scene]:
             players=nameless,
             questions={2: Question(Offer(2, "JO", "game"))},
             initials={
-                1: Initials("AM_", 1, "NOPQ", 20_000_000),
+                1: Initials("AM_", 1, "NOP", 20_000_000),
                 2: Initials("JO_", 3, "", 7_000_000),
-                3: Initials("___", 0, "ABCD", 4_000_000),
+                3: Initials("___", 0, "ABC", 4_000_000),
             },
             newcomers={4: "Dan"},
+            caption="Initials are being entered",
         ),
         "record": replace(
             result,
             broken=Broken("all_time", replace(slaps[0], name=""), slaps[1]),
-            initials={2: Initials("BE_", 1, "FGHI", 20_000_000)},
+            initials={2: Initials("BE_", 1, "FGH", 20_000_000)},
         ),
     }
 

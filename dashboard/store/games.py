@@ -84,9 +84,10 @@ def put_name(db: Database, game: int, seat: int, name: str) -> None:
     tallies.recount(db, [old, new], since=game)
 
 
-def is_corrected(db: Database, game: int, seat: int) -> bool:
-    query = "SELECT 1 FROM seats WHERE game = ? AND seat = ? AND corrected"
-    return bool(db.execute(query, [game, seat]).fetchone())
+def corrections(db: Database, game: int | None) -> dict[int, str]:
+    """The seats on which the operator has put a name, or from which they have taken one."""
+    rows = db.execute("SELECT seat, player FROM seats WHERE game = ? AND corrected", [game]).fetchall()
+    return {seat: public.name_of(db, player) or "" for seat, player in rows}
 
 
 def store_by_hand(db: Database, size: int, started: str) -> int:
@@ -226,7 +227,7 @@ def _name_seats(db: Database, game: int, played: Played, table_id: str) -> list[
     seated = dict(db.execute("SELECT seat, player FROM seats WHERE game = ?", [game]).fetchall())
     added = {}
     for seat, name in ({} if played.labels.match else played.labels.names).items():
-        if seated.get(seat, 0) is None and not is_corrected(db, game, seat):
+        if seated.get(seat, 0) is None and seat not in corrections(db, game):
             player = owners.meant(db, table_id, name) or players.enrol(db, name)
             if player not in seated.values():
                 seated[seat] = added[seat] = player

@@ -33,11 +33,10 @@ def _question(pen: Pen, frame: Frame, question: Question) -> None:
     offer, seat = question.offer, question.offer.seat
     badge(pen, seat, -256, 0, 84)
     write(pen, without_emoji(offer.name) or offer.name or frame.name(seat), LEFT + 4, -36, 40, CREAM, 1, 440)
-    if answer := frame.answer(seat):
-        write(pen, answer, LEFT + 4, -1, 30, GOLD, 1, WIDTH)
-    else:
-        write(pen, _covers(offer), LEFT + 4, -1, 30, PALE, 1, WIDTH)
-    if question.held_us is None:
+    write(pen, _covers(offer), LEFT + 4, -1, 30, PALE, 1, WIDTH)
+    if question.held_us is None and (answer := frame.answer(seat)):
+        write(pen, answer, LEFT + 4, 38, 30, GOLD, 1, WIDTH)
+    elif question.held_us is None:
         other = " · FLIP: no" if offer.id else " · FLIP: change" if seat in frame.scene.initials else ""
         pen.put(slab(WIDTH, 36, 18, SEAT[seat]), LEFT, 38, 1)
         both = " + ".join(KEYS[Button(seat, kind)].label for kind in ("flip", "slap"))
@@ -64,11 +63,12 @@ def _wheel(pen: Pen, seat: int, initials: Initials) -> None:
         pen.put(slab(80, 100, 12, SEAT[seat] if is_open else NIGHT, SEAT[seat], 3), x, 0)
         write(pen, letter, x, 0, 76, INK if is_open else CREAM)
     write(pen, "FLIP", -16, -28, 34, GOLD, 1)
+    write(pen, "to", 70, -28, 34, CREAM, 1)
     for step, letter in enumerate(initials.coming):
-        write(pen, letter, 104 + 40 * step, -28, 44, PALE if step else CREAM)
+        write(pen, letter, 136 + 40 * step, -28, 44, PALE if step else CREAM)
     write(pen, "SLAP", -16, 30, 34, GOLD, 1)
     if initials.letters[initials.slot] == NO_LETTER:
-        does = "to finish" if initials.slot else "to skip this"
+        does = "to finish" if initials.slot else "to cancel"
     else:
         does = "to finish" if initials.slot == INITIALS - 1 else "for the next"
-    write(pen, does, 94, 30, 34, CREAM, 1)
+    write(pen, does, 76, 30, 34, CREAM, 1)

@@ -63,13 +63,13 @@ def _banner_words(frame: Frame) -> tuple[str, str]:
         headline, _, detail = scene.caption.partition("\n")
         return headline, detail
     if view.places:
-        prompt = scene.caption or _what_next(frame, "FLIP for a rematch")
+        prompt = _what_next(frame, "FLIP for a rematch")
         return f"{frame.called(view.places[0])} wins!", prompt if scene.phase == "result" else _why_won(view)
     return _words_in_play(frame, view)
 
 
 def _what_next(frame: Frame, again: str) -> str:
-    return "Initials are being entered" if frame.scene.initials else f"{again} · SLAP for the lobby"
+    return frame.scene.caption or f"{again} · SLAP for the lobby"
 
 
 def _why_won(view: View) -> str:

@@ -10,6 +10,7 @@ from engine.wiring import Button, Edge
 from hardware.scene import HOLD_US, Question
 
 MOST_REPLIES = 16
+READ_US = 500_000  # hands that come down sooner were meant for what the panel said before
 TOGETHER_US = 2_000_000  # a button that has been down for longer is stuck or leant on
 
 
@@ -21,11 +22,15 @@ class Consent:
         ] = {}  # by seat: what it was asked as both went down, and when
         self.touched_us: dict[int, int] = {}  # each seat's latest edge
         self._is_tap: dict[Button, bool] = {}  # of each that went down while its seat was asked
+        self._asked_us: dict[Offer, int] = {}  # when each question on the screen came up
         self._down_us: dict[Button, int] = {}
 
     @property
     def due_us(self) -> int:
         return min((since_us + HOLD_US for _, since_us in self.holds.values()), default=NEVER)
+
+    def see(self, t_us: int, asked: dict[int, Offer]) -> None:
+        self._asked_us = {offer: self._asked_us.get(offer, t_us) for offer in asked.values()}
 
     def sift(self, edges: list[Edge], asked: dict[int, Offer]) -> list[Edge]:
         """Returns the edges that are for the mode."""
@@ -61,7 +66,8 @@ class Consent:
         self._down_us[edge.button], self._is_tap[edge.button] = edge.t_us, True
         if other in self._is_tap and edge.t_us - self._down_us[other] < TOGETHER_US:
             self._is_tap[other] = self._is_tap[edge.button] = False
-            self.holds[seat] = offer, edge.t_us
+            if edge.t_us - self._asked_us.get(offer, edge.t_us) >= READ_US:
+                self.holds[seat] = offer, edge.t_us
 
     def _let_go(self, edge: Edge, offer: Offer | None) -> list[Edge]:
         """A tap whose question has gone does nothing, since a game may have begun."""

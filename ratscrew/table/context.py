@@ -1,5 +1,6 @@
 """What outlasts a mode. The table lends it to each."""
 
+from collections.abc import Container
 from dataclasses import dataclass, field
 from random import Random
 
@@ -52,12 +53,19 @@ class Context:
         rankings = [Ranking("tonight", each) for each in tonight.values() if each]
         return rankings + [Ranking("all_time", each) for each in older if each]
 
-    def offers(self, game: str = "") -> dict[int, Offer]:
-        """The phones' offers to sign this game, or else to take a seat, that have had no reply."""
-        offers = self.orders.offers if self.orders else ()
-        return {
-            each.seat: each for each in offers if each.game == game and each.id not in self.consent.replies
-        }
+    @property
+    def about_game(self) -> Orders:
+        """The orders, if they are about the latest game. A silent dashboard leaves older ones."""
+        return self.orders if self.orders and self.orders.game == self.game else Orders()
+
+    def offers(self, signable: Container[int] = ()) -> dict[int, Offer]:
+        """Each seat's oldest from a phone, so that none can be swapped for a newer as the hands come down."""
+        oldest: dict[int, Offer] = {}
+        for offer in self.orders.offers if self.orders else ():
+            fits = not offer.game or (offer.game == self.game and offer.seat in signable)
+            if fits and offer.id not in self.consent.replies:
+                oldest.setdefault(offer.seat, offer)
+        return oldest
 
     def claim(self, t_us: int, offer: Offer, names: dict[int, str]) -> bool:
         """Reply to an offer that its seat has accepted. It fails if another of these seats has the name."""

@@ -51,4 +51,4 @@ class Wheel:
         self._letters[self._slot] = self._coming()[0]
 
     def _coming(self) -> str:
-        return (2 * LETTERS)[LETTERS.index(self._letters[self._slot]) + 1 :][:4]
+        return (2 * LETTERS)[LETTERS.index(self._letters[self._slot]) + 1 :][:3]

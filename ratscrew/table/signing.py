@@ -1,5 +1,7 @@
 """Signing the result that is on the screen, by phone or with initials. A name covers that one game."""
 
+from collections.abc import Container
+
 from engine.events import NEVER
 from engine.messages import Offer
 from engine.record import Mark
@@ -15,14 +17,20 @@ IDLE_US = 20_000_000  # with no press, after which initials are given up
 
 class Signing:
     def __init__(self, context: Context, outcome: Outcome) -> None:
-        self.signed: dict[int, str] = {}
         self.wheels: dict[int, Wheel] = {}  # of the seats that are entering initials
         self._context, self._outcome = context, outcome
+        self._signed: dict[int, str] = {}
+
+    @property
+    def names(self) -> dict[int, str]:
+        """Those on the game, by seat. The operator has the last word."""
+        dealt = {seat: player.name for seat, player in self._outcome.scene.players.items()}
+        return dealt | self._signed | self._context.about_game.corrected
 
     @property
     def unsigned(self) -> tuple[int, ...]:
         seats = self._outcome.signable if self._context.house.takes_names else ()
-        return tuple(seat for seat in seats if seat not in self.signed)
+        return tuple(seat for seat in seats if seat not in self._signed | self._context.about_game.corrected)
 
     @property
     def due_us(self) -> int:
@@ -35,13 +43,19 @@ class Signing:
     @property
     def is_on_by_phone(self) -> bool:
         orders = self._context.orders
-        return bool(self._from_phones() or (self.unsigned and orders and orders.typing))
+        has_offer = any(offer.game for offer in self._context.offers(self.unsigned).values())
+        return has_offer or bool(self.unsigned and orders and orders.typing)
 
-    def asked(self, seat_offers: dict[int, Offer]) -> dict[int, Offer]:
-        """What each panel asks. Of two things for one seat, the later one here goes first."""
+    def asked(self, seated: Container[int]) -> dict[int, Offer]:
+        """What each panel asks. Whoever has signed is asked next whether to keep the seat."""
         game = self._context.game
         invited = {seat: Offer(seat, "", game) for seat in self.unsigned if self._takes_initials()}
-        asked = invited | seat_offers | self._from_phones()
+        keep = {
+            seat: Offer(seat, name)
+            for seat, name in self._signed.items()
+            if seat not in seated and self.names[seat] == name and self._is_allowed(name)
+        }
+        asked = invited | keep | self._context.offers(self.unsigned)
         for seat, wheel in self.wheels.items():
             asked.pop(seat, None)
             if wheel.is_done:
@@ -59,26 +73,26 @@ class Signing:
 
     def tick(self, t_us: int) -> None:
         for seat, wheel in list(self.wheels.items()):
-            if t_us >= self._until_us(seat) or not self._takes_initials():
+            if t_us >= self._until_us(seat) or not self._takes_initials() or seat not in self.unsigned:
                 del self.wheels[seat]
             elif t_us >= wheel.spin_us:
                 wheel.spin()
 
     def accept(self, t_us: int, offer: Offer) -> None:
         context, seat = self._context, offer.seat
-        in_game = {other: player.name for other, player in self._outcome.scene.players.items()} | self.signed
         if not offer.name:
             self.wheels[seat] = Wheel()
-        elif context.claim(t_us, offer, in_game):
+        elif not self._is_allowed(offer.name):
+            context.answer(t_us, seat, "Pick other letters")
+        elif context.claim(t_us, offer, self.names):
             context.journal.sign(Mark(self._outcome.end_us, named=seat, name=offer.name))
             context.events.append(Named(seat, offer.name))
             context.answer(t_us, seat, "This game is signed")
-            self.signed[seat] = offer.name
+            self._signed[seat] = offer.name
             self.wheels.pop(seat, None)
 
-    def _from_phones(self) -> dict[int, Offer]:
-        offers = self._context.offers(self._context.game)
-        return {seat: offer for seat, offer in offers.items() if seat in self.unsigned}
+    def _is_allowed(self, name: str) -> bool:
+        return bool(self._context.shown_as.get(name, name))
 
     def _takes_initials(self) -> bool:
         return not self._context.orders or self._context.orders.initials

@@ -92,6 +92,7 @@ class Table:
             self.mode.follow_orders()
         self._set_fault(delivery.fault, complete_us)
 
+        self.context.consent.see(self._judged_us, self.mode.asked())
         self._lamps.show(self.mode.lamps())
         self._gather_notices()
         events, self.context.events = self.context.events, []
@@ -103,6 +104,7 @@ class Table:
         naming = Naming(
             {seat: player.name for seat, player in scene.players.items() if player.name},
             self.mode.lineup.names,
+            tuple(asked[seat].name for seat in scene.initials if seat in asked),
             self.mode.unsigned(),
             tuple(offer.id for offer in asked.values() if offer.id),
             consent.replies,

@@ -103,7 +103,7 @@ class Evening:
                 continue
             if offer.name == self.names[self.at[seat]]:
                 self.pub.hold_both(seat)
-                if self.pub.answer(seat) != "Another seat has that name":
+                if self.pub.answer(seat) not in ("Another seat has that name", "Pick other letters"):
                     self.accepted.add(offer.id)
                     self.signed |= {(offer.game, seat): offer.name} if offer.game else {}
             elif offer.id:

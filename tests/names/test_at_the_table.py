@@ -84,7 +84,7 @@ def test_holding_flip_spins_the_wheel_and_an_empty_first_slot_gives_up():
     table.hold_both(1)
     table.hold("flip", 1, 1)
     table.wait(1)
-    assert (table.scene.initials[1].letters, table.scene.initials[1].coming) == ("G__", "HIJK")
+    assert (table.scene.initials[1].letters, table.scene.initials[1].coming) == ("G__", "HIJ")
     for _ in range(20):
         table.press("flip", 1)
     table.press("slap", 1)
@@ -147,11 +147,19 @@ def test_no_other_use_of_the_buttons_accepts_anything(asked, accident):
 def test_a_hold_accepts_only_what_the_panel_said_all_through_it():
     table = Lobby()
     table.offer(2, "Ann")
+    table.wait(1)
     table.press("slap", 2, ends=(True,))
     table.press("flip", 2, ends=(True,))
     table.offer(2, "Eve")
     table.wait(5)
     assert (table.seen(Named), table.scene.questions[2].held_us) == ([], None)
+
+
+def test_hands_that_come_down_as_a_question_appears_accept_nothing():
+    table = Lobby().play()
+    table.offer(2, "Eve", sign=True)
+    table.hold_both(2, after_s=0.4)
+    assert table.seen(Named) == []
 
 
 def test_flip_refuses_an_offer_and_does_nothing_else():
@@ -205,7 +213,7 @@ def test_a_result_waits_for_a_phone_but_not_against_a_second_press_nor_for_ever(
     table.order(typing=True)
     table.wait(100)
     table.press("flip", 1)
-    assert (table.phase, table.answer(1)) == ("result", "A phone is signing. Wait, or press again")
+    assert (table.phase, table.answer(1)) == ("result", "Wait, or press again")
     table.press("flip", 1)
     assert table.phase == "game"
     table.play().wait(130)

@@ -71,13 +71,14 @@ def test_a_name_from_a_phone_is_in_the_records_after_a_restart_and_next_time_tak
     def take_seat(table, seat):
         page.get_by_role("button", name=f"Take a seat: Seat {seat}").click()
         expect(page.get_by_text(f"Hold both buttons at seat {seat}")).to_be_visible()
+        time.sleep(1)  # to read the panel
         table.type(f"hold {seat}")
         assert table.expect("name", seat=seat)["name"] == "Zoë <3"
         expect(page.get_by_text(f"Seat {seat} is yours")).to_be_visible()
 
     with start() as table:
         page.goto(url)
-        page.get_by_label("Your name").fill("Zoë <3")
+        page.get_by_label("Your name").last.fill("Zoë <3")
         take_seat(table, 1)
         table.type("slap 2")
         play_a_game(table)
@@ -95,10 +96,12 @@ def test_initials_from_the_buttons_alone_are_in_the_records_after_a_restart(cabi
     with start() as table:
         table.type("slap 1", "slap 2")
         play_a_game(table)
-        time.sleep(3)  # a result ignores the buttons at first
+        time.sleep(4)  # a result ignores the buttons at first
         table.type("hold 1")
         time.sleep(2)
-        table.type(*["flip 1"] * 3, "slap 1", "flip 1", "slap 1", *["flip 1"] * 2, "slap 1", "hold 1")
+        table.type(*["flip 1"] * 3, "slap 1", "flip 1", "slap 1", *["flip 1"] * 2, "slap 1")
+        time.sleep(1)
+        table.type("hold 1")
         assert table.expect("name") == {"event": "name", "seat": 1, "name": "CAB"}
         switch_off(table)
     with start():
@@ -111,7 +114,12 @@ def phone(page, bar):
 
     def answer(route):
         request = route.request
-        got = bar.guest.open(request.url, method=request.method, data=request.post_data_buffer)
+        got = bar.guest.open(
+            request.url,
+            method=request.method,
+            data=request.post_data_buffer,
+            content_type=request.headers.get("content-type"),
+        )
         route.fulfill(status=got.status_code, headers=dict(got.headers), body=got.data)
 
     page.route("**/*", answer)
@@ -126,3 +134,19 @@ def test_a_page_that_is_open_loses_a_hidden_name_and_gets_it_back(phone, bar, pa
         bar.do("names/name", **{act: "Rude"})
         check = expect(phone.locator("html"))
         (check.to_contain_text if act == "show" else check.not_to_contain_text)("Rude")
+
+
+def test_a_name_that_was_refused_is_not_sent_again_by_its_page(phone, bar):
+    sent = []
+    phone.on("request", lambda request: sent.append(request.method))
+    phone.clock.install()
+    bar.ask()
+    phone.goto("http://127.0.0.1:1/")
+    phone.get_by_label("Your name").last.fill("Seat 3")
+    phone.get_by_role("button", name="Take a seat: Seat 1").click()
+    expect(phone.get_by_text("Not sent")).to_be_visible()
+    phone.wait_for_load_state()
+    sent.clear()
+    phone.clock.run_for(5000)
+    phone.wait_for_timeout(300)
+    assert (sent, phone.get_by_label("Your name").input_value()) == ([], "Seat 3")

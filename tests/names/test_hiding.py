@@ -27,7 +27,7 @@ def answers(pub, phones):
             )
             for path in {re.sub("<.*?>", str(value), rule.rule) for value in values}:
                 answer = (pub.venue.operator if "operator" in path else pub.venue.guest).get(path)
-                found[path] = answer.status_code, answer.text
+                found[path] = answer.status_code, re.sub(r"[\d.]+ \w+ free", "", answer.text)
     return found | {"screen": (200, repr(replace(pub.scene, naming=Naming())))}
 
 

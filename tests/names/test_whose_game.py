@@ -84,6 +84,25 @@ def test_a_named_seat_that_is_asked_for_in_its_game_keeps_its_name_on_that_resul
     assert (pub.names, pub.games, pub.scene.newcomers) == ({1: "Cat"}, [{1: "Cat"}], {1: "Eve"})
 
 
+def test_a_question_stays_until_it_is_answered(pub):
+    pub.press("slap", 1, 2)
+    pub.play(1, 2)
+    pub.send("Dora", 1)
+    pub.send("Eve", 1, sign=True, phone=2)
+    pub.hold_both(1)
+    assert (pub.scene.newcomers, pub.names, pub.scene.questions[1].offer.name) == ({1: "Dora"}, {}, "Eve")
+
+
+def test_initials_that_are_hidden_sign_nothing(pub):
+    pub.host("names/name", hide="ab")
+    pub.press("slap", 1, 2)
+    pub.play(1, 2)
+    enter_initials(pub, 1, "AB")
+    pub.sync()
+    pub.hold_both(1)
+    assert (pub.answer(1), pub.scene.naming.unsigned) == ("Pick other letters", (1, 2))
+
+
 def test_after_a_restart_the_phone_offers_to_try_again(pub):
     phone = pub.send("Ann", 1)
     pub.venue.restart()
@@ -158,6 +177,7 @@ def test_the_host_puts_a_name_right_or_takes_it_off_and_no_resending_brings_it_b
     assert "has another seat" in pub.venue.do("names/games/1", seat=1, name="bo").text
     pub.host("names/games/1", seat=1, name="Ann")
     pub.host("names/games/1", seat=2, off="")
+    assert (pub.names, pub.scene.questions) == ({1: "Ann"}, {})
     pub.host("send-again")
     assert (pub.games, pub.told(phone)) == ([{1: "Ann"}], "The host has changed game 1")
     assert [each["name"] for each in pub.venue.records["most_wins"]] == ["Ann"]

@@ -25,7 +25,7 @@ def page() -> str:
         *(
             public.shown_as(state.db, table.id, name)
             for table in tables
-            for name in sorted(table.naming.names)
+            for name in (table.naming.seated | table.naming.on_screen).values()
         ),
         *public.latest_names(state.db, NAMES),
         *(score.name for score in scores.everything if score.name),

@@ -49,7 +49,12 @@ def progress(id_: str = "") -> str:
     name = public.shown_as(state.db, table.id if table else "", sent.offer.name)
     game = games.find(state.db, sent.offer.game)
     return _page(
-        _outcome(sent, table, name, game), name=name, seat=sent.offer.seat, signs=sent.offer.game, game=game
+        _outcome(sent, table, name, game),
+        name=name,
+        seat=sent.offer.seat,
+        signs=sent.offer.game,
+        game=game,
+        is_seated=bool(table and table.naming.seated.get(sent.offer.seat) == sent.offer.name),
     )
 
 
@@ -70,7 +75,7 @@ def _outcome(sent: Sent, table: Live | None, name: str, game: int | None) -> str
         [finisher] = (each for each in stored.finishers if each.seat == offer.seat)
         if finisher.player and name_key(finisher.name) == name_key(name):
             return "signed"
-        if sent.state == "accepted" and (finisher.player or games.is_corrected(db, game, offer.seat)):
+        if sent.state == "accepted" and (finisher.player or offer.seat in games.corrections(db, game)):
             return "corrected"
     if not table:
         return "unheard"

@@ -94,6 +94,7 @@ def _orders(table: Live, night: Night, offers: tuple[Offer, ...], cursor: str) -
         records.scores,
         table.game,
         tuple(news for news in records.news if news.new.game == game),
+        games.corrections(db, game),
         bool(public.hidden_values(db, game)),
         cursor,
         tables.dashboard_ids(db),

@@ -94,7 +94,8 @@ async function poll() {
 }
 
 dress();
-if (shown.size) setTimeout(poll, 1000);
+// Loading the answer to a form again would send the form again.
+if (shown.size && !("posted" in document.body.dataset)) setTimeout(poll, 1000);
 
 document.addEventListener("click", (event) => {
   const choice = event.target.closest("[data-me]");

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from engine.high_scores import RUNS, Broken
-from engine.messages import Offer, Orders
+from engine.messages import Offer
 from engine.wiring import SERVICE, Button, Edge, Lamp
 from hardware.scene import Player, Scene
 from ratscrew.table.context import Context
@@ -34,7 +34,6 @@ class ResultMode(Mode):
             scene,
             phase="result",
             dealt_us=t_us + LAST_LOOK_US,
-            caption="Well played" if self.lineup.match else "",
             wins=self.lineup.wins,
             players=waiting | scene.players,
         )
@@ -80,17 +79,18 @@ class ResultMode(Mode):
         if self._shown_us < LAST_LOOK_US:
             return self._last_look
         players = self._scene.players | {
-            seat: replace(self._scene.players[seat], name=name) for seat, name in self._signing.signed.items()
+            seat: replace(self._scene.players[seat], name=name) for seat, name in self._signing.names.items()
         }
         rankings = self.context.rankings if self._scene.solo else []
         return replace(
             self._scene,
             players=players,
+            caption=self._caption(),
             newcomers={s: name for s, name in self.lineup.names.items() if name != self._name_in_game(s)},
             initials=self._signing.initials(),
             broken=self._broken(),
             ranking=next((each for each in rankings if each.ladder[0].category == RUNS), None),
-            hides_score=self._orders().hides_score,
+            hides_score=self.context.about_game.hides_score,
         )
 
     def lamps(self) -> frozenset[Lamp]:
@@ -100,15 +100,9 @@ class ResultMode(Mode):
         return frozenset() if blink % 2 else frozenset({Lamp(self._winner, "turn")})
 
     def asked(self) -> dict[int, Offer]:
-        """Whoever has signed is asked next whether to keep the seat."""
         if self.lineup.match or self._shown_us < GUARD_US:
             return {}
-        keep = {
-            seat: Offer(seat, name)
-            for seat, name in self._signing.signed.items()
-            if seat not in self.lineup.names and self.context.shown_as.get(name, name)
-        }
-        return self._signing.asked(keep | self.context.offers())
+        return self._signing.asked(self.lineup.names)
 
     def accept(self, t_us: int, offer: Offer) -> None:
         if offer.game:
@@ -125,8 +119,15 @@ class ResultMode(Mode):
         arriving = frozenset(self.lineup.people) - self._slapped
         return Handover(self.lineup, arriving=arriving, starter=self._starter)
 
+    def _caption(self) -> str:
+        if self._signing.wheels:
+            return "Initials are being entered"
+        if self._waits_for_a_phone():
+            return "Someone is signing on a phone"
+        return "Well played" if self.lineup.match else ""
+
     def _name_in_game(self, seat: int) -> str:
-        return self._signing.signed.get(seat) or self._scene.players.get(seat, Player()).name
+        return self._signing.names.get(seat, self._scene.players.get(seat, Player()).name)
 
     def _is_too_soon(self, t_us: int, button: Button) -> bool:
         shown_us = t_us - self._since_us
@@ -147,7 +148,7 @@ class ResultMode(Mode):
             self.context.answer(t_us, seat, "Someone is signing")
         elif self._waits_for_a_phone() and not self._warned:  # only once, since a phone may be anywhere
             self._warned = True
-            self.context.answer(t_us, seat, "A phone is signing. Wait, or press again")
+            self.context.answer(t_us, seat, "Wait, or press again")
         elif kind == "flip" and (is_in or self._scene.players.get(seat, Player()).away):
             self._seat(seat)
             self._starter = seat
@@ -163,18 +164,15 @@ class ResultMode(Mode):
 
     # Records
 
-    def _orders(self) -> Orders:
-        """Only if they are about this game. A dashboard that has gone quiet leaves older ones."""
-        orders = self.context.orders
-        return orders if orders and orders.game == self.context.game else Orders()
-
     def _broken(self) -> Broken | None:
         """The one whose fanfare is on, as the dashboard has it now: it may have been signed, or hidden."""
         playing = self._fanfares[-1:] if self._shown_us < self._fanfare_ends_us else []
-        return next((each for each in self._orders().news if each.new.key in playing), None)
+        return next((each for each in self.context.about_game.news if each.new.key in playing), None)
 
     def _announce_news(self) -> None:
-        if news := next((each for each in self._orders().news if each.new.key not in self._fanfares), None):
+        if news := next(
+            (each for each in self.context.about_game.news if each.new.key not in self._fanfares), None
+        ):
             new, self._fanfare_ends_us = news.new, self._shown_us + FANFARE_US
             self._fanfares.append(new.key)
             self._scene = replace(self._scene, dealt_us=self._since_us + self._shown_us)

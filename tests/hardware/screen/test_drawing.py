@@ -104,7 +104,7 @@ def no_system_fonts(monkeypatch):
             "signing",
             ["Put this name on this one game?", "Sign this game with initials?", "Seat 4 (name hidden)"],
         ),
-        ("initials", ["HOLD both buttons · FLIP: change", "7", "to skip this", "Dan", "AFTER 3 GAMES"]),
+        ("initials", ["HOLD both buttons · FLIP: change", "7", "to cancel", "Dan", "AFTER 3 GAMES"]),
         ("record", ["NEW HOUSE RECORD!", "231.4 ms", "It was 248.7 ms"]),
         ("reflex-ready", ["Get ready: 3", "1:00"]),
         ("reflex", ["+711", "2,898", "4 of 12 slapped"]),

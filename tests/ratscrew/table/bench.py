@@ -77,7 +77,8 @@ class Bench:
         self.wait(s)
         self.press(kind, seat, ends=(False,))
 
-    def hold_both(self, seat, s=1.05):
+    def hold_both(self, seat, s=1.05, after_s=0.5):
+        self.wait(after_s)
         for down in (True, False):
             for kind in ("slap", "flip"):
                 self.press(kind, seat, ends=(down,))
