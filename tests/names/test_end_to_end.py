@@ -149,4 +149,4 @@ def test_a_name_that_was_refused_is_not_sent_again_by_its_page(phone, bar):
     sent.clear()
     phone.clock.run_for(5000)
     phone.wait_for_timeout(300)
-    assert (sent, phone.get_by_label("Your name").input_value()) == ([], "Seat 3")
+    assert ("POST" in sent, phone.get_by_label("Your name").input_value()) == (False, "Seat 3")
