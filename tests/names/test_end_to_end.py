@@ -138,7 +138,7 @@ def test_a_page_that_is_open_loses_a_hidden_name_and_gets_it_back(phone, bar, pa
 
 def test_a_name_that_was_refused_is_not_sent_again_by_its_page(phone, bar):
     sent = []
-    phone.on("request", lambda request: sent.append(request.method))
+    phone.on("request", lambda request: sent.append(request.url))
     phone.clock.install()
     bar.ask()
     phone.goto("http://127.0.0.1:1/")
@@ -149,4 +149,7 @@ def test_a_name_that_was_refused_is_not_sent_again_by_its_page(phone, bar):
     sent.clear()
     phone.clock.run_for(5000)
     phone.wait_for_timeout(300)
-    assert ("POST" in sent, phone.get_by_label("Your name").input_value()) == (False, "Seat 3")
+    assert (any("/offers" in url for url in sent), phone.get_by_label("Your name").input_value()) == (
+        False,
+        "Seat 3",
+    )
