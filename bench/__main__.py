@@ -31,10 +31,10 @@ from bench.phones import percentile
 from bench.plot import plot
 from bench.races import close_hands, people
 from bench.trick_bots import GAMBLES, TIMING
-from dashboard.disk import kept_secret
+from dashboard.store.disk import kept_secret
 from engine.bots import LEVELS
 from engine.cards import SEATS
-from engine.messages import TOKEN_FILE
+from engine.contracts.messages import TOKEN_FILE
 from engine.rules import PRESETS
 
 PLOT = Path(__file__).parents[1] / "docs/images/fairness.svg"

@@ -2,8 +2,8 @@
 
 from itertools import pairwise
 
+from engine.contracts.wiring import Button
 from engine.events import NEVER
-from engine.wiring import Button
 
 BOUNCE_TIME_US = 10_000
 

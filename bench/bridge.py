@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from engine.wiring import Button
+from engine.contracts.wiring import Button
 from tests.firmware_bridge.chip import Chip, Programs, build_programs
 from tests.firmware_bridge.rig import Rig, race
 from tests.firmware_bridge.traffic import at_rest, bouncing, send_commands

@@ -12,15 +12,15 @@ from time import thread_time_ns
 from typing import NamedTuple
 
 from engine.cards import SEATS
+from engine.contracts.scene import Scene
 from engine.rules import PRESETS, Rules
-from hardware.scene import Scene
-from hardware.screen.layouts import Kind
+from hardware.screen.drawing.layouts import Kind
 from hardware.screen.painter import Painter
 from hardware.typed_lines import TypedLines
 from ratscrew.cabinet.inputs import NoLamps
-from ratscrew.table.dealer import Dealer
+from ratscrew.table.game.dealer import Dealer
+from ratscrew.table.game.journal import Journal
 from ratscrew.table.house import House
-from ratscrew.table.journal import Journal
 from ratscrew.table.table import Table
 
 import pygame  # isort: skip  (after hardware.screen, which silences it)
@@ -44,7 +44,7 @@ def bot_game(seed: int, rules: Rules) -> Iterator[tuple[int, Scene]]:
     table = Table(0, house, source, NoLamps(), Dealer(source, Random(seed)), Journal(), Random(seed))
     table.step(now_us)
     shown = None
-    while table.phase == "result" or not table.context.games_ended:
+    while table.phase == "result" or not table.context.journal.games_ended:
         if table.scene() != shown:
             yield now_us, (shown := table.scene())
         table.step(now_us := table.due_us)

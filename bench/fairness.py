@@ -9,19 +9,19 @@ from random import Random
 from bench.baseline import modelled_winner
 from bench.races import LENGTH_US, Reactions, Trial, close_hands, make_trial
 from engine.cards import SEATS
+from engine.contracts.scene import Player
+from engine.contracts.wiring import Button, Source
 from engine.record import Header, Record, parse_record
 from engine.replay import replay
 from engine.rules import Rules
-from engine.wiring import Button, Source
 from hardware.gpio.buttons import PinButtons
 from hardware.gpio.lamps import PinLamps
 from hardware.gpio.mock_pins import StampedMockFactory
 from hardware.gpio.pinout import DEFAULT_PINOUT
 from hardware.gpio.pins import StampedFactory
-from hardware.scene import Player
-from ratscrew.table.dealer import Dealer
+from ratscrew.table.game.dealer import Dealer
+from ratscrew.table.game.journal import Journal
 from ratscrew.table.house import House, Lineup
-from ratscrew.table.journal import Journal
 from ratscrew.table.table import Table
 
 BINS_A_DECADE = 2

@@ -23,7 +23,7 @@ import gpiozero
 from bench.baseline import BOUNCE_TIME_US, modelled_winner
 from bench.fairness import OneRaceGames, verdict_of
 from bench.races import BUTTONS, Trial, close_hands, make_trial, people
-from engine.wiring import Button
+from engine.contracts.wiring import Button
 from hardware.clock import now_us
 from hardware.gpio.pinout import DEFAULT_PINOUT
 

@@ -18,11 +18,11 @@ from bench.footprint import child_of, free_port, memory_mb, started
 from bench.phones import HOST, Load
 from bench.piped_pins import send_edge
 from engine.cards import SEATS, deal_out, seeded_deck
+from engine.contracts.wiring import Button
 from engine.events import Judged, Press
 from engine.record import Header, format_line
 from engine.referee import Referee
 from engine.rules import Rules
-from engine.wiring import Button
 from hardware.gpio.pinout import DEFAULT_PINOUT
 
 # Every slap is wrong and costs nothing, so that one game gives a thousand lamps.

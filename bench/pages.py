@@ -9,7 +9,7 @@ from time import perf_counter
 from bench.footprint import memory_mb
 from bench.phones import HOST, serving
 from bench.year import sample_game
-from engine.messages import GAMES_ROUTE, TOKEN_FILE
+from engine.contracts.messages import GAMES_ROUTE, TOKEN_FILE
 from engine.record import format_record
 from ratscrew.headless.rehearsal import as_batch
 

@@ -18,7 +18,7 @@ from msgspec.structs import replace
 from bench.footprint import free_port
 from bench.year import sample_game
 from engine.cards import SEATS
-from engine.messages import GAMES_ROUTE, LIVE_ROUTE, Live
+from engine.contracts.messages import GAMES_ROUTE, LIVE_ROUTE, Live
 from engine.record import format_record
 from engine.replay import replay
 from ratscrew.headless.rehearsal import as_batch

@@ -11,7 +11,7 @@ from random import Random
 from typing import NamedTuple
 
 from engine.cards import SEATS
-from engine.wiring import Button
+from engine.contracts.wiring import Button
 
 LENGTH_US = 5_000_000
 MAX_GAP_US = 50_000

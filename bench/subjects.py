@@ -18,15 +18,15 @@ from gpiozero.pins.mock import MockFactory
 
 from bench.baseline import BOUNCE_TIME_US
 from bench.piped_pins import EDGE, PipedFactory
-from engine.wiring import Lamp
+from engine.contracts.wiring import Lamp
 from hardware.clock import now_us
 from hardware.gpio.buttons import PinButtons
 from hardware.gpio.lamps import PinLamps
 from hardware.gpio.pinout import DEFAULT_PINOUT
 from hardware.screen import Screen
 from ratscrew.cabinet.cabinet import Cabinet
-from ratscrew.cabinet.console import Console
 from ratscrew.cabinet.loop import _hurry
+from ratscrew.cabinet.stream.console import Console
 from ratscrew.config.reading import Config
 from ratscrew.files import read_record
 

@@ -15,8 +15,8 @@ from dashboard.tournament.night import Plan
 from dashboard.web import clocks
 from engine import reflex
 from engine.cards import SEATS
+from engine.contracts.messages import Live, Match
 from engine.events import Press
-from engine.messages import Live, Match
 from engine.patterns import showing
 from engine.record import Header, Mark, Record
 from engine.rules import PRESETS

@@ -8,8 +8,8 @@ from threading import Event, Thread
 
 from msgspec.structs import replace
 
+from engine.contracts.wiring import Delivery, Lamp
 from engine.errors import RatscrewError
-from engine.wiring import Delivery, Lamp
 from firmware_bridge.codec import VERSION, Command, Hello
 from firmware_bridge.ports import Port, connect, greet, usb_ports
 from firmware_bridge.session import LISTEN_US, Session

@@ -1,6 +1,6 @@
 """The board's wiring, by the names printed on an Uno or a Nano, in the order of the protocol's bits."""
 
-from engine.wiring import Button, Lamp
+from engine.contracts.wiring import Button, Lamp
 
 BUTTON_PINS: dict[Button, str] = {
     Button(1, "slap"): "D8",

@@ -1,7 +1,7 @@
 """One unbroken run of the board, as the host sees it: bytes in, edges and bytes out, with no I/O."""
 
+from engine.contracts.wiring import Button, Delivery, Edge, Lamp
 from engine.races import Doubt
-from engine.wiring import Button, Delivery, Edge, Lamp
 from firmware_bridge.clock import WRAP, BoardClock
 from firmware_bridge.codec import FULL_REPORT, Command, Decoder, Hello, Report
 from firmware_bridge.pins import BUTTON_PINS, LAMP_PINS

@@ -8,9 +8,9 @@ A spike just before a press looks like its first bounce. So on a wire that has h
 press carries a doubt: it began somewhere between its first edge and the edge that made it a press.
 """
 
+from engine.contracts.wiring import Button, Edge
 from engine.events import NEVER
 from engine.races import Doubt
-from engine.wiring import Button, Edge
 
 CONTACT_US = 1_000
 BOUNCE_US = 8_000

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from threading import Lock
 from typing import NamedTuple
 
-from engine.wiring import SERVICE, Button, Delivery, Edge
+from engine.contracts.wiring import SERVICE, Button, Delivery, Edge
 from hardware import clock
 
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from itertools import combinations
 from statistics import median_low
 
-from engine.wiring import Button, Delivery, Edge
+from engine.contracts.scene import SwitchReading
+from engine.contracts.wiring import Button, Delivery, Edge
 from hardware.debounce import OPEN_US, Debouncer
-from hardware.scene import SwitchReading
 
 STUCK_US = 3_000_000
 NOISY_SPIKES = 3

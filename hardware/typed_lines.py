@@ -4,9 +4,9 @@ import os
 from collections.abc import Callable
 from select import select
 
+from engine.contracts.scene import HOLD_US
+from engine.contracts.wiring import SERVICE, Button, Delivery, Edge
 from engine.errors import shown
-from engine.wiring import SERVICE, Button, Delivery, Edge
-from hardware.scene import HOLD_US
 
 MAX_LINE = 1000
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from engine.wiring import Button, Lamp
+from engine.contracts.wiring import Button, Lamp
 from firmware_bridge.pins import BUTTON_PINS, LAMP_PINS
 from hardware.gpio.pinout import DEFAULT_PINOUT
 from hardware.gpio.pins import header_pins

@@ -12,8 +12,8 @@ import click
 from PIL import Image
 
 from engine.cards import SEATS
-from hardware.scene import Scene
-from hardware.screen.layouts import Kind
+from engine.contracts.scene import Scene
+from hardware.screen.drawing.layouts import Kind
 from hardware.screen.painter import Painter
 from tools.scenes import game_at, screens
 

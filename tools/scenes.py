@@ -6,19 +6,29 @@ from msgspec.structs import replace
 
 from engine import reflex
 from engine.cards import DECK, SEATS, Hands
+from engine.contracts.messages import Naming, Offer
+from engine.contracts.scene import (
+    Answer,
+    Initials,
+    Player,
+    Prompt,
+    Question,
+    Ranking,
+    Scene,
+    Solo,
+    SwitchReading,
+)
+from engine.contracts.wiring import SERVICE, Button
 from engine.events import Action, Press
 from engine.high_scores import RUNS, SLAPS, WINS, Broken, HighScore, Ladder
-from engine.messages import Naming, Offer
 from engine.patterns import showing
 from engine.races import Slap, closest_race
 from engine.referee import Referee
 from engine.rules import CLASSIC, PRESETS, Rules
 from engine.view import View
-from engine.wiring import SERVICE, Button
 from hardware.gpio.pins import describe
-from hardware.scene import Answer, Initials, Player, Prompt, Question, Ranking, Scene, Solo, SwitchReading
-from ratscrew.table.demo import demo
-from ratscrew.table.menu_pages import NO_PIN, NO_WIRING
+from ratscrew.table.modes.demo import demo
+from ratscrew.table.modes.menu_pages import NO_PIN, NO_WIRING
 from ratscrew.table.modes.switches import TO_MENU
 
 PLAYERS = {1: Player("Ana"), 2: Player("Ben"), 3: Player("Chloé"), 4: Player(bot="hard")}

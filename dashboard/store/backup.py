@@ -5,7 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO, Literal
 
-from dashboard import disk
+from dashboard.store import disk
 from dashboard.store.database import Database, size_bytes
 
 FOLDER = "backups"

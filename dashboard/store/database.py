@@ -16,8 +16,7 @@ from typing import Any
 
 import msgspec
 
-from dashboard import disk
-from dashboard.store import checksum
+from dashboard.store import checksum, disk
 from engine.errors import RatscrewError
 
 FILE, COPY = FILES = "scores.db", "scores-copy.db"

@@ -6,7 +6,7 @@ earlier release all count as signed in.
 
 from pathlib import Path
 
-from dashboard.disk import sync, write_whole
+from dashboard.store.disk import sync, write_whole
 
 FILE = "never-signed-in"
 _SIGNS_OF_A_DASHBOARD = ("scores.db", "scores-copy.db", "operator-pin")

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from dashboard.judging import Played, judge
 from dashboard.store import database, evenings, games, incidents, nights, tables
 from dashboard.store.database import Database
+from engine.contracts.messages import Batch, SentGame
 from engine.errors import RatscrewError
-from engine.messages import Batch, SentGame
 from engine.record import parse_record
 
 SinceCall = Callable[[str], float | None]

@@ -9,8 +9,8 @@ from threading import Lock
 
 from werkzeug.security import check_password_hash, generate_password_hash
 
-from dashboard.disk import write_whole
 from dashboard.store import first_sign_in
+from dashboard.store.disk import write_whole
 
 COOKIE_KEY_FILE = "cookie-key"
 PIN_FILE = "operator-pin"

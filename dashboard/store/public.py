@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from dashboard.store import owners
 from dashboard.store.database import Database
+from engine.contracts.messages import Live, Naming
 from engine.high_scores import RUNS, SLAPS, HighScore
-from engine.messages import Live, Naming
 from engine.names import name_key
 from engine.wording import player_name
 

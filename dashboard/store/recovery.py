@@ -12,11 +12,11 @@ from itertools import count
 from pathlib import Path
 from time import monotonic, sleep
 
-from dashboard import disk
 from dashboard.store import (
     backup,
     checksum,
     database,
+    disk,
     first_sign_in,
     incidents,
     keys,
@@ -26,8 +26,8 @@ from dashboard.store import (
 )
 from dashboard.store.database import COPY, FILE, FILES, Damaged, Database, writing
 from dashboard.store.migrations import MIGRATIONS
+from engine.contracts.messages import TOKEN_FILE, token_id
 from engine.errors import RatscrewError
-from engine.messages import TOKEN_FILE, token_id
 
 RESTORING = "restoring.db"  # a backup that the next start is to put in place
 _NOT_RESTORED = "not-restored.db"  # one that was damaged meanwhile

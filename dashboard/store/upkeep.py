@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from dashboard import disk
-from dashboard.store import backup, database, incidents, keys, recovery
+from dashboard.store import backup, database, disk, incidents, keys, recovery
 from dashboard.store.database import FILES, Database
-from engine.messages import TOKEN_FILE
+from engine.contracts.messages import TOKEN_FILE
 
 _MADE_ANEW = {
     TOKEN_FILE: "The tables' token was damaged, and is new. Give the new one to any second table.",

@@ -4,14 +4,14 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
-from dashboard.tournament.facts import Event
+from dashboard.tournament.facts import NightEvent
 from dashboard.tournament.formats import FORMATS
 from dashboard.tournament.night import GROUP, MAX_PLAYERS, Absence, Group, Line, Night, Plan, blanks
 from engine.errors import RatscrewError
 from engine.wording import counted
 
 
-class Act(Event, frozen=True):
+class Act(NightEvent, frozen=True):
     asks_first: ClassVar[bool] = False  # even if nothing grave follows from it
 
     def check(self, night: Night) -> None:

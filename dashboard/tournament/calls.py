@@ -9,7 +9,7 @@ from dashboard.tournament.facts import Began, Called, Drawn, Unanswered
 from dashboard.tournament.formats import format_of
 from dashboard.tournament.night import Group, Night
 from dashboard.tournament.story import Story
-from engine.messages import Live, Match
+from engine.contracts.messages import Live, Match
 from engine.rules import PRESETS
 from engine.wording import FLIP_S
 

@@ -10,14 +10,14 @@ from dashboard.tournament.formats import format_of
 from dashboard.tournament.night import Forfeits, Group, Line, Night, Result
 
 
-class Event(Struct, frozen=True, tag=True, omit_defaults=True):
+class NightEvent(Struct, frozen=True, tag=True, omit_defaults=True):
     """Stored under its class's name, which therefore must not change."""
 
     def apply(self, night: Night) -> Night:
         raise NotImplementedError
 
 
-class Drawn(Event, frozen=True):
+class Drawn(NightEvent, frozen=True):
     """A change to the matches that have not begun, and what else follows from the results."""
 
     groups: tuple[Group, ...]
@@ -54,7 +54,7 @@ class Drawn(Event, frozen=True):
         )
 
 
-class Called(Event, frozen=True):
+class Called(NightEvent, frozen=True):
     group: Group  # with its call, its table and the table's seats
 
     def apply(self, night: Night) -> Night:
@@ -68,7 +68,7 @@ class Called(Event, frozen=True):
         return night
 
 
-class Unanswered(Event, frozen=True):
+class Unanswered(NightEvent, frozen=True):
     """A table will not go on with this call: it has lost seats, or has played a match that we never got."""
 
     call: str
@@ -78,7 +78,7 @@ class Unanswered(Event, frozen=True):
         return night.with_groups(replace(group, call="", started=False) for group in lost)
 
 
-class Began(Event, frozen=True):
+class Began(NightEvent, frozen=True):
     call: str
     started: bool = True  # False if the game was abandoned, and the table is calling again
 
@@ -89,7 +89,7 @@ class Began(Event, frozen=True):
         return _seated(_freed(night, group.table), replace(group, started=self.started))
 
 
-class Finished(Event, frozen=True):
+class Finished(NightEvent, frozen=True):
     call: str
     result: Result
 
@@ -101,7 +101,7 @@ class Finished(Event, frozen=True):
         return Unanswered(self.call).apply(replace(night, log=(*night.log, line)))
 
 
-class Discarded(Event, frozen=True):
+class Discarded(NightEvent, frozen=True):
     """In the place of a `Finished` whose match was drawn again, and no longer fits the night."""
 
     call: str
@@ -112,7 +112,7 @@ class Discarded(Event, frozen=True):
         return Unanswered(self.call).apply(replace(night, log=(*night.log, line)))
 
 
-class TakenBack(Event, frozen=True):
+class TakenBack(NightEvent, frozen=True):
     """It follows an act to which these matches stood in the way. Their games count for nobody."""
 
     matches: tuple[int, ...]

@@ -12,7 +12,16 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from dashboard.tournament.acts import Act, Arrived, Closed, Left, Merged, Opened, Planned, Removed, Undone
-from dashboard.tournament.facts import Began, Called, Discarded, Drawn, Event, Finished, TakenBack, Unanswered
+from dashboard.tournament.facts import (
+    Began,
+    Called,
+    Discarded,
+    Drawn,
+    Finished,
+    NightEvent,
+    TakenBack,
+    Unanswered,
+)
 from dashboard.tournament.formats import format_of
 from dashboard.tournament.match_acts import Entered, MatchAct, Missed, PutBack, Released, Replayed, Voided
 from dashboard.tournament.night import Group, Line, Night
@@ -45,7 +54,7 @@ class UndoLaterFirst(RatscrewError):
 
 
 class Entry(Struct, frozen=True):
-    events: tuple[Event, ...]
+    events: tuple[NightEvent, ...]
     form: str = ""  # the id of the form that the host sent
 
 
@@ -86,7 +95,7 @@ class Story(Struct, frozen=True):
     def entry_of(self, form: str) -> int | None:
         return next((n for n, entry in enumerate(self.entries, 1) if form and entry.form == form), None)
 
-    def hear(self, *facts: Event) -> "Story":
+    def hear(self, *facts: NightEvent) -> "Story":
         """A closed night keeps them, in case it is opened again.
 
         A silent table may have played a match that has been drawn again since. That counts if it still fits.
@@ -148,7 +157,7 @@ class Story(Struct, frozen=True):
             if group.is_begun and group.id != own and not _is_same_game(group, after.group(group.id))
         ]
 
-    def _add(self, night: Night, events: tuple[Event, ...], form: str, keeps_title: bool) -> "Story":
+    def _add(self, night: Night, events: tuple[NightEvent, ...], form: str, keeps_title: bool) -> "Story":
         """Once the title is won, only a change to the results has the night drawn again."""
         story = replace(self, entries=(*self.entries, Entry(events, form)))
         night = _apply(night, len(story.entries), events)
@@ -184,7 +193,7 @@ def _standing(entries: tuple[Entry, ...]) -> Iterable[tuple[int, Entry]]:
     return ((number, entry) for number, entry in enumerate(entries, 1) if number not in undone)
 
 
-def _apply(night: Night, number: int, events: Iterable[Event]) -> Night:
+def _apply(night: Night, number: int, events: Iterable[NightEvent]) -> Night:
     for event in () if night.closed else events:
         if _is_moot(event, night):
             continue
@@ -195,7 +204,7 @@ def _apply(night: Night, number: int, events: Iterable[Event]) -> Night:
     return night
 
 
-def _is_moot(event: Event, night: Night) -> bool:
+def _is_moot(event: NightEvent, night: Night) -> bool:
     """It was done to a match that, since an undo, was never drawn."""
     return isinstance(event, MatchAct) and not night.group(event.match)
 
@@ -223,7 +232,7 @@ def _has_twice(groups: list[Group]) -> bool:
     return len(set(players)) < len(players)
 
 
-def _depends(later: Event, undone: Act, night: Night) -> bool:
+def _depends(later: NightEvent, undone: Act, night: Night) -> bool:
     """`night` is what the later event would meet without the undone one."""
     if not isinstance(later, Act) or _is_moot(later, night):
         return False

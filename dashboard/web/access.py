@@ -13,7 +13,7 @@ from dashboard import signup
 from dashboard.store import keys
 from dashboard.web.state import app_state
 from dashboard.web.tries import Tries
-from engine.messages import MAX_BATCH_BYTES
+from engine.contracts.messages import MAX_BATCH_BYTES
 
 TRIES_AN_ADDRESS = 5
 TRIES_IN_ALL = 30

@@ -7,11 +7,10 @@ from math import ceil
 
 from msgspec import Struct
 
-from dashboard import disk
-from dashboard.store import backup, incidents
+from dashboard.store import backup, disk, incidents
 from dashboard.store.incidents import Incident
 from dashboard.web.state import app_state
-from engine.messages import Live
+from engine.contracts.messages import Live
 from engine.wording import counted
 
 LOW_BYTES = 200_000_000

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from werkzeug.exceptions import Conflict, TooManyRequests
 
 from dashboard.web.tries import Tries
-from engine.messages import Live, Offer, Reply
+from engine.contracts.messages import Live, Offer, Reply
 
 LIFE_S = 60
 LONGEST_S = 1200  # with the time for which it waits for a game to end

@@ -9,8 +9,8 @@ from werkzeug.exceptions import HTTPException
 from dashboard import signup
 from dashboard.store.database import is_busy, is_damage
 from dashboard.web.state import AppState, app_state
+from engine.contracts.messages import LIVE_ROUTE, NOT_NOW
 from engine.errors import RatscrewError
-from engine.messages import LIVE_ROUTE, NOT_NOW
 from engine.wording import titled
 
 _TOO_LONG = "what you sent is too long. Go back, and shorten it."

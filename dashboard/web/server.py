@@ -18,7 +18,7 @@ from dashboard.store.database import explained
 from dashboard.web import crowd, refusals
 from dashboard.web.app import create_app
 from dashboard.web.state import AppState
-from engine.messages import MAX_BATCH_BYTES
+from engine.contracts.messages import MAX_BATCH_BYTES
 
 THREADS = 6  # so that guests have some while a long change holds up the operator and the tables
 IDLE_S = 60

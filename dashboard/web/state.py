@@ -15,7 +15,7 @@ from dashboard.web.faults import Faults
 from dashboard.web.house_records import HouseRecords, Latest
 from dashboard.web.offers import Offers
 from dashboard.web.tables import Tables
-from engine.messages import Live
+from engine.contracts.messages import Live
 
 ADDRESS_KEPT_S = 10
 

@@ -9,8 +9,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from dashboard.store.tables import Claim
+from engine.contracts.messages import Live
 from engine.errors import RatscrewError
-from engine.messages import Live
 
 SILENT_S = 5
 MAX_TABLES = 16

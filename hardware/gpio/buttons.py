@@ -10,8 +10,8 @@ from collections import deque
 
 from gpiozero import InputDevice
 
+from engine.contracts.wiring import Button, Delivery, Edge
 from engine.events import NEVER
-from engine.wiring import Button, Delivery, Edge
 from hardware.gpio.pinout import Pinout
 from hardware.gpio.pins import StampedFactory
 

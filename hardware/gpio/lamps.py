@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from gpiozero import LED
 
-from engine.wiring import Lamp
+from engine.contracts.wiring import Lamp
 from hardware.gpio.pins import StampedFactory
 
 

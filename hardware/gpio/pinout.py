@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from engine.wiring import SERVICE, Button, Lamp
+from engine.contracts.wiring import SERVICE, Button, Lamp
 from hardware.usb.keys import UsbKey
 
 

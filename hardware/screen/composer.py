@@ -6,26 +6,26 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from engine.cards import DECK, SEATS, clockwise
+from engine.contracts.scene import Scene
 from engine.events import Burned, Taken, WentOut
 from engine.patterns import PATTERNS
 from engine.races import Race, Slap
 from engine.view import View
-from hardware.scene import Scene
-from hardware.screen import signs
-from hardware.screen.boards import boards
-from hardware.screen.effects import movements
-from hardware.screen.frame import Frame
-from hardware.screen.gallery import Sprite
-from hardware.screen.layouts import Kind, Layout, arrange
-from hardware.screen.lettering import warm_up
-from hardware.screen.middles import MIDDLES
-from hardware.screen.name_panels import name_panel
-from hardware.screen.pen import Pen
-from hardware.screen.pile import pile
-from hardware.screen.prompt_page import prompt_page
-from hardware.screen.race_boards import ZOOM
-from hardware.screen.seats import panel
-from hardware.screen.switch_chart import switch_chart
+from hardware.screen.drawing.frame import Frame
+from hardware.screen.drawing.layouts import Kind, Layout, arrange
+from hardware.screen.drawing.lettering import warm_up
+from hardware.screen.drawing.pen import Pen
+from hardware.screen.drawing.sprites import Sprite
+from hardware.screen.pages import signs
+from hardware.screen.pages.boards import boards
+from hardware.screen.pages.effects import movements
+from hardware.screen.pages.name_panels import name_panel
+from hardware.screen.pages.phases import PAGES
+from hardware.screen.pages.pile import pile
+from hardware.screen.pages.prompt_page import prompt_page
+from hardware.screen.pages.race_boards import ZOOM
+from hardware.screen.pages.seats import panel
+from hardware.screen.pages.switch_chart import switch_chart
 
 
 class Composer(NamedTuple):
@@ -55,7 +55,7 @@ class Composer(NamedTuple):
             pile(pen, frame, view, layout)
         else:
             winner = scene.solo.seat if scene.solo else view.places[0] if view and view.places else 0
-            MIDDLES[scene.phase](pen.at(*layout.middle(winner)), frame)
+            PAGES[scene.phase](pen.at(*layout.middle(winner)), frame)
         return pen.sprites
 
     def rim(self, frame: Frame) -> list[Sprite]:

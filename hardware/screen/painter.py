@@ -6,16 +6,16 @@ import pygame
 from pygame import Rect, Surface
 
 from engine.cards import SEATS
-from hardware.scene import Scene
-from hardware.screen.boards import QrCode
-from hardware.screen.canvas import Canvas
+from engine.contracts.scene import Scene
 from hardware.screen.composer import Composer
-from hardware.screen.frame import Frame
-from hardware.screen.gallery import Gallery, Sprite
-from hardware.screen.layouts import LONG, SHORT, Kind, arrange
-from hardware.screen.lettering import Text
-from hardware.screen.pen import Pen
-from hardware.screen.shapes import Shape, felt, sunburst
+from hardware.screen.drawing.canvas import Canvas
+from hardware.screen.drawing.frame import Frame
+from hardware.screen.drawing.layouts import LONG, SHORT, Kind, arrange
+from hardware.screen.drawing.lettering import Text
+from hardware.screen.drawing.pen import Pen
+from hardware.screen.drawing.shapes import Shape, felt, sunburst
+from hardware.screen.drawing.sprites import Gallery, Sprite
+from hardware.screen.pages.boards import QrCode
 
 GALLERY_BYTES = {Shape: 26e6, Text: 5e6, QrCode: 0.5e6}  # at 1080p
 

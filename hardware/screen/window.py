@@ -5,14 +5,14 @@ from threading import Event
 
 import pygame
 
+from engine.contracts.scene import Scene
 from engine.errors import RatscrewError
 from hardware import clock
 from hardware.keyboard import Keyboard
-from hardware.scene import Scene
-from hardware.screen.display import Display, NoDisplay, SdlFailure
-from hardware.screen.layouts import Kind
+from hardware.screen.display.opening import Display, NoDisplay, SdlFailure
+from hardware.screen.display.virtual_console import VirtualConsole
+from hardware.screen.drawing.layouts import Kind
 from hardware.screen.painter import Painter
-from hardware.screen.virtual_console import VirtualConsole
 
 RACE_POLL_US = 2_000  # for keys in a game
 MENU_POLL_US = 40_000  # for keys at other times

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from engine.wiring import Button, Delivery, Edge
+from engine.contracts.wiring import Button, Delivery, Edge
 from hardware.usb.boards import Boards
 from hardware.usb.kernel import Kernel
 from hardware.usb.keys import UsbKey, short_socket

@@ -9,10 +9,10 @@ from tempfile import TemporaryFile
 from threading import Event, Timer
 
 from dashboard.port import listen
+from engine.contracts.scene import Scene
 from engine.errors import RatscrewError
 from hardware.gpio.chip import is_pi
-from hardware.scene import Scene
-from hardware.speaker import try_sound
+from hardware.sound.speaker import try_sound
 from ratscrew.config.reading import Config
 
 MIN_FREE_MB = 100

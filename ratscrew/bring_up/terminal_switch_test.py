@@ -1,18 +1,18 @@
 """The test of the switches and lamps in a terminal."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from select import select
 
 from rich.console import Console
 from rich.live import Live
 from rich.table import Table
 
+from engine.contracts.scene import SwitchReading
+from engine.contracts.wiring import Button, Delivery, Lamp, Lamps, Source
 from engine.errors import RatscrewError
-from engine.wiring import Button, Lamp, Lamps, Source
 from hardware.clock import now_us
-from hardware.scene import SwitchReading
 from hardware.switch_test import SwitchTest
-from ratscrew.bring_up.listening import deliveries
 
 LAMP_US = 1_000_000
 CURES = {
@@ -70,3 +70,10 @@ def _table(readings: Sequence[SwitchReading], lit: Sequence[Lamp], left_s: int) 
         state, bounce = "down" if each.down else "up", f"{each.bounce_us / 1000:.1f} ms"
         table.add_row(str(each.button), state, str(each.presses), bounce, str(each.spikes), each.verdict)
     return table
+
+
+def deliveries(source: Source) -> Iterator[Delivery]:
+    """What comes, and something at least every 20 ms."""
+    while True:
+        yield source.read(now_us())
+        select(source.filenos(), [], [], 0.02)

@@ -12,34 +12,34 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from engine.bots import DEFAULT_LEVEL
+from engine.contracts.scene import Player
+from engine.contracts.wiring import SERVICE, Lamps, Source
 from engine.errors import RatscrewError
 from engine.record import Header
-from engine.wiring import SERVICE, Lamps, Source
 from hardware.clock import now_us
-from hardware.scene import Player
-from ratscrew.cabinet.broadcast import Broadcast
-from ratscrew.cabinet.console import Console
 from ratscrew.cabinet.controls import CabinetControls
-from ratscrew.cabinet.dashboard_client import Dashboard, OtherDashboard
-from ratscrew.cabinet.dashboard_process import DashboardProcess
-from ratscrew.cabinet.disk_journal import DiskJournal
 from ratscrew.cabinet.ending import Ending
 from ratscrew.cabinet.inputs import WIRED, lamps_of
+from ratscrew.cabinet.journal.disk_journal import DiskJournal
+from ratscrew.cabinet.link.client import Dashboard, OtherDashboard
+from ratscrew.cabinet.link.dashboard_link import DashboardLink, identity
+from ratscrew.cabinet.link.process import DashboardProcess
 from ratscrew.cabinet.loop import Loop
+from ratscrew.cabinet.stream.console import Console
+from ratscrew.cabinet.stream.server import EventServer
 from ratscrew.cabinet.threads import ThreadFaults
-from ratscrew.cabinet.uplink import Uplink, identity
 from ratscrew.cabinet.watchdog import Watchdog
 from ratscrew.config.reading import Config
 from ratscrew.table.controls import Request
-from ratscrew.table.dealer import Dealer
 from ratscrew.table.events import StreamEvent
+from ratscrew.table.game.dealer import Dealer
 from ratscrew.table.house import House, Lineup
 from ratscrew.table.sounds import sound_of
 from ratscrew.table.table import Table
 
 if TYPE_CHECKING:
     from hardware.screen import Screen
-    from hardware.speaker import Speaker
+    from hardware.sound.speaker import Speaker
 
 SWITCH_INTERVAL_S = 0.0002  # how long another thread may keep the loop from the interpreter
 STORE_S = 60  # how long a table that has played its one game waits for the dashboard to store it
@@ -70,11 +70,14 @@ class Cabinet:
             threads = stack.enter_context(closing(ThreadFaults(self.console.say)))
             joined = self._joined()
             journal = stack.enter_context(closing(DiskJournal(self.data)))
-            broadcast = stack.enter_context(closing(Broadcast(self.data, self.console.say)))
-            uplink = self._link(joined, journal, stack) if self.dashboard else None
+            event_server = stack.enter_context(closing(EventServer(self.data, self.console.say)))
+            link = self._link(joined, journal, stack) if self.dashboard else None
             for line in filter(None, (self.greeting, journal.warning)):
                 self.console.say(line)
-            listeners: list[Callable[[list[StreamEvent]], None]] = [self.console.announce, broadcast.announce]
+            listeners: list[Callable[[list[StreamEvent]], None]] = [
+                self.console.announce,
+                event_server.announce,
+            ]
             controls = None
             if self.screen:
                 speaker = stack.enter_context(closing(self._open_speaker()))
@@ -83,8 +86,7 @@ class Cabinet:
                     controls = stack.enter_context(closing(self._controls(speaker)))
 
             dealer = Dealer(self.source, SystemRandom(), journal.last_first)
-            table = Table(now_us(), house, self.source, self.lamps, dealer, journal, Random())
-            table.context.controls = controls
+            table = Table(now_us(), house, self.source, self.lamps, dealer, journal, Random(), controls)
             if unfinished := journal.unfinished:
                 if self.deal or (self.bots_alone and _has_people(unfinished.header)):
                     self.console.say("The game that was interrupted is abandoned. Its journal is kept.")
@@ -99,8 +101,8 @@ class Cabinet:
                 stack.enter_context(closing(watchdog)).beat,
                 self.ending,
                 one_game=self.deal is not None,
-                uplink=uplink,
-                parts=[part for part in (journal, self.screen, uplink, controls, threads) if part],
+                link=link,
+                parts=[part for part in (journal, self.screen, link, controls, threads) if part],
                 on_events=listeners,
                 on_scene=self.screen.show if self.screen else None,
             )
@@ -110,15 +112,15 @@ class Cabinet:
                 self.ending.run(loop.run, self.screen)
             finally:
                 self.lamps.show(frozenset())
-                broadcast.close()  # while the folder is still ours, so that the next table can listen
+                event_server.close()  # while the folder is still ours, so that the next table can listen
                 journal.close()
-                if uplink:
-                    uplink.close(lambda: 2 if self.ending.has_come else STORE_S)
+                if link:
+                    link.close(lambda: 2 if self.ending.has_come else STORE_S)
             if loss := journal.loss:
                 if not self.ending.request:
                     raise RatscrewError(loss)
                 self.console.say(loss)
-            if table.input_ended and not (self.deal and table.context.games_ended):
+            if table.input_ended and not (self.deal and table.context.journal.games_ended):
                 self.console.say("The input has ended, so the table stops.")
 
     def _house(self) -> House:
@@ -144,7 +146,7 @@ class Cabinet:
             raise RatscrewError("Joining a dashboard needs --token. The operator's page shows it.")
         return OtherDashboard(url, token or "") if url else None
 
-    def _link(self, joined: OtherDashboard | None, journal: DiskJournal, stack: ExitStack) -> Uplink:
+    def _link(self, joined: OtherDashboard | None, journal: DiskJournal, stack: ExitStack) -> DashboardLink:
         config = self.config
         if joined:
             dashboard: Dashboard = joined
@@ -153,12 +155,12 @@ class Cabinet:
             dashboard = stack.enter_context(closing(process))
             self.console.say(f"The dashboard is at {process.url}")
         name = config.name or ("Table 2" if config.url else "Table 1")
-        uplink = Uplink(dashboard, name, identity(self.data), journal.outbox)
-        uplink.start()
-        return uplink
+        link = DashboardLink(dashboard, name, identity(self.data), journal.outbox)
+        link.start()
+        return link
 
     def _open_speaker(self) -> "Speaker":
-        from hardware.speaker import Speaker
+        from hardware.sound.speaker import Speaker
 
         return Speaker(self.config.volume, self.config.device, self.console.say)
 

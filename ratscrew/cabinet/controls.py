@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from dashboard.store import first_sign_in
+from engine.contracts.wiring import Lamp
 from engine.errors import RatscrewError
-from engine.wiring import Lamp
 from ratscrew.cabinet.ending import Ending
 from ratscrew.table.controls import Keys, Request
 
 if TYPE_CHECKING:
-    from hardware.speaker import Speaker
+    from hardware.sound.speaker import Speaker
 
 
 @dataclass

@@ -4,8 +4,8 @@ import sys
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 
+from engine.contracts.wiring import Lamp, Lamps, Source
 from engine.errors import RatscrewError
-from engine.wiring import Lamp, Lamps, Source
 from hardware.gpio.buttons import HOLD_BACK_US, PinButtons
 from hardware.gpio.chip import find_chip
 from hardware.gpio.lamps import PinLamps

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from select import select
 from typing import Protocol
 
+from engine.contracts.scene import Scene
 from hardware.clock import now_us
-from hardware.scene import Scene
 from ratscrew.cabinet.ending import Ending
-from ratscrew.cabinet.uplink import Uplink
+from ratscrew.cabinet.link.dashboard_link import DashboardLink
 from ratscrew.table.events import Ready, StreamEvent
 from ratscrew.table.table import Table
 
@@ -31,7 +31,7 @@ class Loop:
     on_beat: Callable[[], None]
     ending: Ending
     one_game: bool = False
-    uplink: Uplink | None = None
+    link: DashboardLink | None = None
     parts: list[Part] = field(default_factory=list)
     on_events: list[Callable[[list[StreamEvent]], None]] = field(default_factory=list)
     on_scene: Callable[[Scene], None] | None = None
@@ -42,14 +42,19 @@ class Loop:
         self._announce([Ready()])
         while not self.ending.has_come:
             table.faults = [part.fault for part in self.parts if part.fault]
-            table.context.orders = self.uplink.orders if self.uplink else None
+            table.context.dashboard.orders = self.link.orders if self.link else None
             events = table.step(now_us())
             if (scene := table.scene()) != shown:
                 shown = scene
                 if self.on_scene:
                     self.on_scene(scene)
-                if self.uplink:
-                    self.uplink.show(scene, table.mode.match, table.context.game, table.context.played_match)
+                if self.link:
+                    self.link.show(
+                        scene,
+                        table.mode.match,
+                        table.context.journal.game,
+                        table.context.dashboard.played_match,
+                    )
             if events:
                 self._announce(events)
             self.on_beat()
@@ -64,7 +69,7 @@ class Loop:
 
     def _is_done(self) -> bool:
         table = self.table
-        if self.one_game and table.context.games_ended:
+        if self.one_game and table.context.journal.games_ended:
             return True
         return table.input_ended and table.mode.is_waiting
 

@@ -8,9 +8,9 @@ import click
 from click.core import ParameterSource
 
 from dashboard.store import database, keys, recovery
+from engine.contracts.messages import DEFAULT_PORT
 from engine.errors import RatscrewError
-from engine.messages import DEFAULT_PORT
-from ratscrew.cabinet.dashboard_process import DashboardProcess
+from ratscrew.cabinet.link.process import DashboardProcess
 from ratscrew.commands.options import data_option, port_option, refuse_root
 
 

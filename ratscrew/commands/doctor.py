@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 import msgspec
 
-from ratscrew.bring_up.examination import Examination
+from ratscrew.bring_up.doctor import Examination
 from ratscrew.cabinet.inputs import WIRED
 from ratscrew.commands.options import config_option, data_option, port_option
 

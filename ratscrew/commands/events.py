@@ -6,9 +6,9 @@ from pathlib import Path
 import click
 
 from engine.errors import RatscrewError
-from ratscrew.cabinet.console import json_gap
-from ratscrew.cabinet.follower import follow
-from ratscrew.cabinet.line_writer import LineWriter
+from ratscrew.cabinet.stream.client import follow
+from ratscrew.cabinet.stream.console import json_gap
+from ratscrew.cabinet.stream.line_writer import LineWriter
 from ratscrew.commands.options import data_option
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 from platformdirs import user_data_path
 
+from engine.contracts.messages import DEFAULT_PORT
 from engine.errors import RatscrewError
-from engine.messages import DEFAULT_PORT
 from engine.rules import PRESETS, parse_preset
 
 data_option = click.option(

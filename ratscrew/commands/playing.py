@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from engine.contracts.wiring import Source
 from engine.errors import RatscrewError
 from engine.record import Header
-from engine.wiring import Source
 from hardware.gpio.chip import is_pi
 from hardware.gpio.pinout import DEFAULT_PINOUT
 from ratscrew.cabinet.cabinet import Cabinet
-from ratscrew.cabinet.console import Console
 from ratscrew.cabinet.ending import Ending
 from ratscrew.cabinet.inputs import WIRED, open_input
+from ratscrew.cabinet.stream.console import Console
 from ratscrew.config.reading import Config
 from ratscrew.table.controls import Request
 

@@ -13,8 +13,8 @@ from engine.errors import RatscrewError
 from engine.events import Flipped, Judged
 from engine.record import Record
 from ratscrew.files import read_record
-from ratscrew.table.commentary import retell
 from ratscrew.table.events import Abandoned, Dealt, Doubted, StreamEvent, as_line
+from ratscrew.table.game.game_events import events_of
 from ratscrew.table.narration import narrate, narrate_counts
 
 
@@ -49,14 +49,14 @@ def _told(path: Path, record: Record, tell: Callable[[Record], list[str]]) -> li
 
 
 def _events(record: Record) -> list[str]:
-    return list(map(as_line, retell(record)))
+    return list(map(as_line, events_of(record)))
 
 
 def _outcome(record: Record) -> list[str]:
     if record.header.reflex:
         run, _ = engine_replay.replay_run(record)
         return [json.dumps({"score": run.score if run.is_finished else None, "slaps": _plain(run.slaps)})]
-    referee, events = engine_replay.replay(record)[0], retell(record)
+    referee, events = engine_replay.replay(record)[0], events_of(record)
     outcome = {
         "hands": {seat: list(hand) for seat, hand in referee.hands.items()},
         "pile": referee.pile,
@@ -78,7 +78,7 @@ def _plain(events: Sequence[StreamEvent]) -> list[dict[str, object]]:
 
 def _story(record: Record) -> list[str]:
     end_us, lines = record.end_us, []
-    for event in retell(record):
+    for event in events_of(record):
         if not isinstance(event, Dealt | Abandoned) and (words := narrate(event)):
             t_us = getattr(event, "t_us", None)
             lines.append(f"{(end_us if t_us is None else t_us) / 1e6:12.6f}  {words}")

@@ -3,9 +3,9 @@
 import re
 
 from engine.cards import SEATS
+from engine.contracts.wiring import SERVICE, Button, Lamp
 from engine.errors import RatscrewError, shown, unknown
 from engine.values import keyed, listed, whole
-from engine.wiring import SERVICE, Button, Lamp
 from hardware.gpio.pinout import DEFAULT_PINOUT, Pinout
 from hardware.gpio.pins import header_pins
 from hardware.usb.keys import UsbKey

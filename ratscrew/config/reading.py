@@ -13,8 +13,8 @@ from msgspec import Struct, field
 from msgspec.structs import asdict, replace
 from platformdirs import user_config_path
 
+from engine.contracts.messages import DEFAULT_PORT
 from engine.errors import RatscrewError, shown, unknown
-from engine.messages import DEFAULT_PORT
 from engine.rules import CLASSIC, PRESETS, Rules, parse_rules
 from engine.values import check_format, keyed, whole, word
 from hardware.gpio.buttons import HOLD_BACK_US

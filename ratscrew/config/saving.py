@@ -10,7 +10,7 @@ from typing import Any
 import tomlkit
 from msgspec import Struct
 
-from dashboard.disk import make_folder, write_whole
+from dashboard.store.disk import make_folder, write_whole
 from engine.errors import RatscrewError
 from hardware.gpio.pinout import Pinout
 from ratscrew.config.pins import pinout_tables

@@ -17,7 +17,16 @@ from dashboard.web.app import create_app
 from engine.bot_game import play_bots
 from engine.bots import LEVELS
 from engine.cards import SEATS, deal_out, seeded_deck
-from engine.messages import GAMES_ROUTE, LIVE_ROUTE, TOKEN_FILE, Batch, Live, Match, Orders, SentGame
+from engine.contracts.messages import (
+    GAMES_ROUTE,
+    LIVE_ROUTE,
+    TOKEN_FILE,
+    Batch,
+    Live,
+    Match,
+    Orders,
+    SentGame,
+)
 from engine.record import Header, Labels, Record, format_record
 
 

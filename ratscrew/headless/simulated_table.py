@@ -14,6 +14,8 @@ from msgspec.structs import replace
 from engine.bot_seats import BotError
 from engine.bots import LEVELS
 from engine.cards import SEATS
+from engine.contracts.scene import Player
+from engine.contracts.wiring import SERVICE, Button, Lamp
 from engine.errors import RatscrewError, shown
 from engine.events import Ended, Event, Judged
 from engine.record import FORMAT, parse_header, parse_seat
@@ -21,17 +23,15 @@ from engine.rules import CLASSIC, PRESETS, Rules, parse_preset, parse_rules
 from engine.sight import BotMaker
 from engine.values import keyed, word
 from engine.view import View
-from engine.wiring import SERVICE, Button, Lamp
 from hardware.debounce import CONTACT_US, OPEN_US
 from hardware.gpio.buttons import PinButtons
 from hardware.gpio.lamps import PinLamps
 from hardware.gpio.mock_pins import StampedMockFactory
 from hardware.gpio.pinout import DEFAULT_PINOUT
-from hardware.scene import Player
-from ratscrew.table.dealer import Dealer
 from ratscrew.table.events import Dealt, StreamEvent, TableEvent
+from ratscrew.table.game.dealer import Dealer
+from ratscrew.table.game.journal import Journal
 from ratscrew.table.house import House
-from ratscrew.table.journal import Journal
 from ratscrew.table.table import Table
 
 TAP_MS = 3

@@ -1,9 +1,29 @@
 """Why a press did nothing, in a few words for that seat's panel."""
 
+from engine.contracts.scene import Answer
 from engine.events import Judged
 from engine.view import View
 
+ANSWER_US = 1_500_000
 WAIT = "Wait a moment"
+
+
+class Answers:
+    def __init__(self) -> None:
+        self.by_seat: dict[int, Answer] = {}  # never changed in place, since scenes share it
+
+    def give(self, t_us: int, seat: int, words: str) -> None:
+        """Empty words take an earlier answer away."""
+        self.by_seat = {other: answer for other, answer in self.by_seat.items() if other != seat}
+        if words:
+            self.by_seat[seat] = Answer(words, t_us + ANSWER_US)
+
+    def withdraw(self, words: str) -> None:
+        """Take away an answer that is no longer true."""
+        self.by_seat = {seat: answer for seat, answer in self.by_seat.items() if answer.words != words}
+
+    def clear(self) -> None:
+        self.by_seat = {}
 
 
 def why_ignored(press: Judged, view: View, settling: bool, hinted: bool) -> str:

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple, Protocol
 
-from engine.wiring import Lamp
+from engine.contracts.wiring import Lamp
 
 Request = Literal["wiring", "shut down"]  # each ends the table
 

@@ -21,7 +21,7 @@ class Ready(TableEvent, frozen=True, tag="ready"):
     """Presses count from now on."""
 
 
-class Entered(TableEvent, frozen=True, tag="phase"):
+class PhaseBegan(TableEvent, frozen=True, tag="phase"):
     phase: str
 
 

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from engine.bots import DEFAULT_LEVEL
 from engine.cards import clockwise
+from engine.contracts.scene import Player, Scene
 from engine.rules import Rules
 from engine.sight import BotMaker
-from hardware.scene import Player, Scene
 
 
 class Lineup(Struct, frozen=True):

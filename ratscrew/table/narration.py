@@ -11,9 +11,9 @@ from ratscrew.table.events import (
     Booked,
     Dealt,
     Doubted,
-    Entered,
     Named,
     Paused,
+    PhaseBegan,
     RecordBroken,
     Resumed,
     Seated,
@@ -92,7 +92,7 @@ def narrate(event: StreamEvent) -> str | None:
             return "Play goes on."
         case Abandoned():
             return f"The game is abandoned, and not scored. {event.reason}"
-        case Entered():
+        case PhaseBegan():
             return _PHASES.get(event.phase)
     return None
 

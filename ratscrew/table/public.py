@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from hardware.scene import Player, Scene
+from engine.contracts.scene import Player, Scene
 from ratscrew.table.events import Dealt, LinedUp, Named, RunBegan, StreamEvent
 
 ShownAs = Mapping[str, str]  # as in the dashboard's orders

@@ -4,26 +4,29 @@ It has no thread and no clock. Whoever owns it calls `step` when a source's file
 `due_us` has come, and passes on the events and the scene.
 """
 
+from collections.abc import Callable
 from itertools import groupby
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from random import Random
 
 from msgspec.structs import replace
 
-from engine.messages import Naming
+from engine.contracts.messages import Naming
+from engine.contracts.scene import Question, Scene
+from engine.contracts.wiring import Button, Edge, Lamps, Source
 from engine.record import Header, Record
 from engine.seating import last_seating
-from engine.wiring import Button, Edge, Lamps, Source
-from hardware.scene import Scene
 from ratscrew.table.context import Context
-from ratscrew.table.dealer import Dealer
-from ratscrew.table.events import Entered, LinedUp, Named, Notice, StreamEvent
-from ratscrew.table.gestures import both_down
+from ratscrew.table.controls import Controls
+from ratscrew.table.events import LinedUp, Named, Notice, PhaseBegan, StreamEvent
+from ratscrew.table.game.dealer import Dealer
+from ratscrew.table.game.journal import Journal
 from ratscrew.table.house import House, Lineup
-from ratscrew.table.journal import Journal
+from ratscrew.table.input.buttons import Buttons
+from ratscrew.table.input.holds import both_down
+from ratscrew.table.input.presses import Presses
 from ratscrew.table.modes.mode import Handover
 from ratscrew.table.modes.transitions import FIRST, HELD_AT_POWER_ON, MODES
-from ratscrew.table.presses import Presses
 from ratscrew.table.public import public_event, public_scene
 
 POWER_ON_US = 10_000_000  # for the buttons to be read for the first time: a serial board takes seconds
@@ -39,9 +42,10 @@ class Table:
         dealer: Dealer,
         journal: Journal,
         random: Random,
+        controls: Controls | None = None,
     ) -> None:
         self.source = source
-        self.context = Context(house, dealer, journal, random, source.bounces)
+        self.context = Context(house, dealer, journal, random, Buttons(source.bounces), controls)
         self.faults: list[str] = []  # of the parts round the table
         self.input_ended = False
         self.phase = FIRST
@@ -57,7 +61,7 @@ class Table:
 
     @property
     def due_us(self) -> int:
-        return self.source.due_us(self._presses.wanted_us(self._next_us()))
+        return self.source.due_us(self._presses.wanted_us(self._next_timer()[1]))
 
     def start(self, lineup: Lineup, stacked: Header) -> None:
         """Deal these cards now."""
@@ -66,8 +70,8 @@ class Table:
     def resume(self, record: Record, has_dashboard: bool = False) -> None:
         """Take up the game that the journal already holds. Its names wait for a dashboard to allow them."""
         if has_dashboard:
-            self.context.shown_as = dict.fromkeys(last_seating(record).names.values(), "")
-        self._interrupted = record
+            self.context.dashboard.shown_as = dict.fromkeys(last_seating(record).names.values(), "")
+        self._interrupted, self.context.journal.game = record, record.header.labels.game
         self._enter("game", Handover(self._house.lineup(), interrupted=record))
 
     def step(self, now_us: int) -> list[StreamEvent]:
@@ -75,7 +79,7 @@ class Table:
         self.input_ended = delivery.ended and not self._house.bots_alone
         clean = [edge for edge in self._presses.take(delivery) if edge.button.seat in (0, *self._house.seats)]
         complete_us = self._presses.complete_us
-        self.context.alerts.watch(delivery, clean)
+        self.context.buttons.watch(delivery, clean)
         if delivery.held is not None and now_us < self._power_on_until_us:
             self._power_on(delivery.held)
         self.mode.watch(replace(delivery, doubts=(*delivery.doubts, *self._presses.missed)))
@@ -95,11 +99,12 @@ class Table:
         self.context.consent.see(self._judged_us, self.mode.asked())
         self._lamps.show(self.mode.lamps())
         self._gather_notices()
-        events, self.context.events = self.context.events, []
-        return [public_event(event, self.context.shown_as) for event in events]
+        events = [public_event(event, self.context.dashboard.shown_as) for event in self.context.events]
+        self.context.events.clear()
+        return events
 
     def scene(self) -> Scene:
-        scene, orders, consent = self.mode.scene(), self.context.orders, self.context.consent
+        scene, orders, consent = self.mode.scene(), self.context.dashboard.orders, self.context.consent
         asked = self.mode.asked()
         naming = Naming(
             {seat: player.name for seat, player in scene.players.items() if player.name},
@@ -110,12 +115,16 @@ class Table:
             consent.replies,
         )
         return replace(
-            public_scene(scene, self.context.shown_as),
+            public_scene(scene, self.context.dashboard.shown_as),
             seats=tuple(sorted({*self._house.seats, *scene.players})),
-            notices=tuple(notice for notice in self._button_notices() if notice != scene.caption),
+            notices=tuple(
+                notice for notice in self.context.buttons.notices(self._judged_us) if notice != scene.caption
+            ),
             faults=tuple(self.faults),
-            answers=self.context.answers,
-            questions={seat: consent.question(offer) for seat, offer in asked.items()},
+            answers=self.context.answers.by_seat,
+            questions={
+                seat: Question(offer, consent.holds.since_us.get(offer)) for seat, offer in asked.items()
+            },
             naming=naming,
             guest_url=orders.guest_url if orders else "",
             phones=bool(orders and orders.phones),
@@ -131,9 +140,9 @@ class Table:
             )
 
     def _hear_dashboard(self) -> None:
-        orders, before = self.context.orders, self.context.shown_as
+        orders, before = self.context.dashboard.orders, self.context.dashboard.shown_as
         if orders and orders.shown_as != before:
-            self.context.shown_as = orders.shown_as
+            self.context.dashboard.shown_as = orders.shown_as
             for seat, name in self.mode.lineup.names.items():
                 if orders.shown_as.get(name, name) != before.get(name, name):
                     self.context.events.append(Named(seat, name))
@@ -145,18 +154,24 @@ class Table:
             self.mode.press(t_us, self.context.consent.sift(edges, self.mode.asked()))
             self._change_mode()
 
-    def _next_us(self) -> int:
-        return min(self.mode.due_us, self.context.consent.due_us)
+    def _next_timer(self) -> tuple[Callable[[int], object], int]:
+        timers = self.mode.timers() | {self._take_consent: self.context.consent.holds.due_us}
+        return min(timers.items(), key=itemgetter(1))
 
     def _pass_time(self, t_us: int) -> None:
-        while (due_us := self._next_us()) <= t_us:
+        action, due_us = self._next_timer()
+        while due_us <= t_us:
             self._judged_us = due_us
-            if self.mode.due_us == due_us:
-                self.mode.tick(due_us)
-            elif offer := self.context.consent.take(due_us, self.mode.asked()):
-                self.mode.accept(due_us, offer)
+            action(due_us)
             self._change_mode()
+            action, due_us = self._next_timer()
         self._judged_us = max(self._judged_us, t_us)
+
+    def _take_consent(self, t_us: int) -> None:
+        """Unless the seat's panel has changed during the hold."""
+        offer = self.context.consent.holds.take()
+        if offer in self.mode.asked().values():
+            self.mode.accept(t_us, offer)
 
     def _change_mode(self) -> bool:
         if ending := self.mode.ending:
@@ -166,21 +181,18 @@ class Table:
         return bool(ending)
 
     def _enter(self, phase: str, handover: Handover) -> None:
-        self.context.events.append(Entered(phase))
-        self.context.answers, self._lined_up = {}, None
+        self.context.events.append(PhaseBegan(phase))
+        self.context.answers.clear()
+        self._lined_up = None
         kind, _ = MODES[phase]
         self.phase, self.mode = phase, kind(self.context, self._judged_us, handover)
 
     def _set_fault(self, fault: str | None, t_us: int) -> None:
-        if fault != self.context.fault:
-            self.context.fault = fault
+        if fault != self.context.buttons.fault:
+            self.context.buttons.fault = fault
             self._judged_us = max(self._judged_us, t_us)
             self.mode.fault_changed(self._judged_us)
             self._change_mode()
-
-    def _button_notices(self) -> list[str]:
-        faults = [self.context.fault] if self.context.fault else []
-        return faults + self.context.alerts.notices(self._judged_us)
 
     def _gather_lineup(self) -> None:
         if (seats := self.mode.gathered()) is None:
@@ -193,6 +205,6 @@ class Table:
             self.context.events.append(lined_up)
 
     def _gather_notices(self) -> None:
-        notices = (*self._button_notices(), *self.faults)
-        self.context.events += [Notice(text) for text in notices if text not in self._notices]
+        notices = (*self.context.buttons.notices(self._judged_us), *self.faults)
+        self.context.events.extend([Notice(text) for text in notices if text not in self._notices])
         self._notices = notices

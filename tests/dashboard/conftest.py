@@ -13,7 +13,7 @@ from jinja2 import BytecodeCache
 
 from dashboard.store import database, keys, nights
 from dashboard.web.app import create_app
-from engine.messages import GAMES_ROUTE, LIVE_ROUTE, TOKEN_FILE, Live, Orders
+from engine.contracts.messages import GAMES_ROUTE, LIVE_ROUTE, TOKEN_FILE, Live, Orders
 from engine.record import format_record
 from ratscrew.headless.rehearsal import as_batch, play_match
 

@@ -7,7 +7,7 @@ from random import Random
 from subprocess import PIPE
 from typing import NamedTuple
 
-from engine.wiring import Button, Lamp
+from engine.contracts.wiring import Button, Lamp
 from firmware_bridge import flashing
 from firmware_bridge.pins import BUTTON_PINS, LAMP_PINS
 

@@ -6,15 +6,15 @@ from random import Random
 from typing import Literal, NamedTuple
 
 from engine.cards import SEATS
+from engine.contracts.wiring import Button, Delivery, Edge, Lamp
 from engine.events import Press
 from engine.races import Doubt
 from engine.referee import Referee
 from engine.rules import CLASSIC
-from engine.wiring import Button, Delivery, Edge, Lamp
 from firmware_bridge.board import Board
 from firmware_bridge.codec import Command, Hello
 from firmware_bridge.session import Session
-from ratscrew.table.presses import Presses
+from ratscrew.table.input.presses import Presses
 from tests.firmware_bridge.chip import Chip
 
 Line = Callable[[bytes], bytes]

@@ -9,8 +9,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from engine.contracts.wiring import Button, Lamp
 from engine.errors import RatscrewError
-from engine.wiring import Button, Lamp
 from firmware_bridge import ports
 from firmware_bridge.board import UNPLUGGED, Board
 from firmware_bridge.session import RESET, SILENT

@@ -7,7 +7,7 @@ from statistics import median
 
 import pytest
 
-from engine.wiring import Button, Lamp
+from engine.contracts.wiring import Button, Lamp
 from firmware_bridge.codec import Command, Decoder, Hello, Report
 from firmware_bridge.pins import BUTTON_PINS, LAMP_PINS
 from firmware_bridge.session import SILENT

@@ -15,12 +15,12 @@ from threading import Thread
 import pytest
 
 from engine.cards import deal_out, seeded_deck
+from engine.contracts.wiring import Button, Lamp
 from engine.events import Press
 from engine.record import parse_record
 from engine.referee import Referee
 from engine.replay import replay
 from engine.rules import Rules, parse_rules
-from engine.wiring import Button, Lamp
 from tests.firmware_bridge.cable import PATIENCE_S, wait_until
 
 pytestmark = pytest.mark.needs("avr")

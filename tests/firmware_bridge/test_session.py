@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.wiring import Button, Lamp
+from engine.contracts.wiring import Button, Lamp
 from firmware_bridge.codec import Command, Hello
 from firmware_bridge.session import LISTEN_US, RESET, SILENT, Session
 from tests.firmware_bridge.messages import hello, report

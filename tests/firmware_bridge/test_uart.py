@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from engine.wiring import Button
+from engine.contracts.wiring import Button
 from firmware_bridge import flashing
 from firmware_bridge.codec import Command
 from firmware_bridge.pins import BUTTON_PINS

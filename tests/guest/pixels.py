@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from PIL import Image, ImageChops, ImageColor, ImageStat
 
 from engine.cards import DECK
-from hardware.screen.palette import CREAM, GOLD, SEAT
+from hardware.screen.drawing.palette import CREAM, GOLD, SEAT
 from tools.pictures import film
 from tools.scenes import played
 

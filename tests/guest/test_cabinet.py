@@ -5,7 +5,7 @@ from time import monotonic, sleep
 
 import pytest
 
-from hardware.screen.palette import ALARM
+from hardware.screen.drawing.palette import ALARM
 from tests.guest import pixels
 from tests.guest.pixels import CORNERS, wait_to_see
 

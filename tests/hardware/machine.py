@@ -3,7 +3,7 @@
 import shutil
 
 from hardware import connectors
-from hardware.screen import direct
+from hardware.screen.display import kms
 from hardware.sound import outputs
 
 CARDS = {  # each one's driver, name and long name
@@ -22,7 +22,7 @@ class Machine:
     def __init__(self, folder, monkeypatch):
         self.folder = folder
         monkeypatch.setattr(connectors, "DRM", folder / "drm")
-        monkeypatch.setattr(direct, "DRI", folder)
+        monkeypatch.setattr(kms, "DRI", folder)
         monkeypatch.setattr(outputs, "CARDS", folder / "cards")
         monkeypatch.setattr(outputs, "DEVICES", folder / "sound")
         monkeypatch.setattr(outputs, "ALSA_SETTINGS", [folder / "asoundrc"])

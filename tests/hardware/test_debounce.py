@@ -1,6 +1,6 @@
 import pytest
 
-from engine.wiring import Button, Edge
+from engine.contracts.wiring import Button, Edge
 from hardware.debounce import NOISY_US, Debouncer
 
 SLAP = Button(1, "slap")

@@ -6,7 +6,7 @@ from select import select
 import pytest
 
 from engine.cards import SEATS
-from engine.wiring import SERVICE, Button, Edge
+from engine.contracts.wiring import SERVICE, Button, Edge
 from hardware import clock
 from hardware.keyboard import KEYS, Keyboard
 

@@ -9,9 +9,9 @@ from types import SimpleNamespace
 import pytest
 
 from engine.errors import RatscrewError
-from hardware import speaker as module
+from hardware.sound import speaker as module
+from hardware.sound.speaker import Speaker, try_sound
 from hardware.sound.waves import samples, waves
-from hardware.speaker import Speaker, try_sound
 from tests.ratscrew.running import eventually
 
 JACK, USB = "Headphones (bcm2835 Headphones)", "UACDemoV10 (UACDemoV1.0)"
@@ -22,7 +22,7 @@ class Rig:
 
     def __init__(self, monkeypatch):
         self.said, self.tried, self.players, self.busy, self._now_s = [], [], [], set(), 0
-        monkeypatch.setattr(module, "Player", self._open)
+        monkeypatch.setattr(module, "MixerProcess", self._open)
         monkeypatch.setattr(Speaker, "_keep_looking", lambda speaker: None)
         self.speaker = Speaker(80, say=self.said.append)
 

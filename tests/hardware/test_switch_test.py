@@ -1,4 +1,4 @@
-from engine.wiring import Button, Delivery, Edge
+from engine.contracts.wiring import Button, Delivery, Edge
 from hardware.switch_test import SwitchTest
 
 BUTTONS = [Button(seat, "slap") for seat in (1, 2, 3, 4)]

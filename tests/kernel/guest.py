@@ -12,8 +12,8 @@ import traceback
 from contextlib import ExitStack
 from pathlib import Path
 
+from engine.contracts.wiring import Button, Lamp
 from engine.replay import replay
-from engine.wiring import Button, Lamp
 from hardware.clock import now_us
 from hardware.gpio.pinout import DEFAULT_PINOUT
 from hardware.usb.kernel import FORBIDDEN, IN_USE

@@ -6,17 +6,17 @@ from contextlib import closing
 import pytest
 from click.testing import CliRunner
 
-from dashboard.disk import read_secret
 from dashboard.store import database
+from dashboard.store.disk import read_secret
 from dashboard.web.app import create_app
 from engine.cards import SEATS
+from engine.contracts.messages import TOKEN_FILE
+from engine.contracts.scene import Scene
 from engine.events import Press
-from engine.messages import TOKEN_FILE
 from engine.record import Header, Labels, Record
-from hardware.scene import Scene
-from ratscrew.cabinet import uplink
-from ratscrew.cabinet.dashboard_client import OtherDashboard
-from ratscrew.cabinet.disk_journal import DiskJournal
+from ratscrew.cabinet.journal.disk_journal import DiskJournal
+from ratscrew.cabinet.link import dashboard_link
+from ratscrew.cabinet.link.client import OtherDashboard
 from ratscrew.cli import main
 from ratscrew.headless.rehearsal import play_match
 from tests.dashboard.conftest import Bar
@@ -95,8 +95,8 @@ class Cabinet:
             self.journal.close()
         dashboard = OtherDashboard(URL, read_secret(self.venue.data / TOKEN_FILE), self.is_own)
         self.journal = DiskJournal(self.data)
-        identity = uplink.identity(self.data)
-        self.uplink = uplink.Uplink(
+        identity = dashboard_link.identity(self.data)
+        self.uplink = dashboard_link.DashboardLink(
             dashboard, self._name, identity, self.journal.outbox, lambda: self.venue.now_s
         )
         self.uplink._post = lambda route, body: self.venue.post(dashboard, route, body)

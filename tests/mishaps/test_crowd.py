@@ -14,7 +14,7 @@ import pytest
 
 from bench.footprint import free_port
 from dashboard.web import crowd
-from engine.messages import GAMES_ROUTE
+from engine.contracts.messages import GAMES_ROUTE
 from ratscrew.headless.rehearsal import as_batch
 from tests.dashboard.conftest import Bar, form_token, typed_game
 from tests.mishaps.real import finish_a_game, table_on

@@ -11,10 +11,11 @@ import pytest
 from dashboard.store import database, games, recovery
 from dashboard.web.tables import MAX_TABLES
 from engine.cards import SEATS
-from engine.messages import GAMES_ROUTE, LIVE_ROUTE, TOKEN_FILE, Batch, Live, token_id
+from engine.contracts.messages import GAMES_ROUTE, LIVE_ROUTE, TOKEN_FILE, Batch, Live, token_id
+from engine.contracts.scene import Scene
 from engine.record import Header, Labels, Mark, Record, format_record
-from hardware.scene import Scene
-from ratscrew.cabinet import outbox, uplink
+from ratscrew.cabinet.journal import outbox
+from ratscrew.cabinet.link import dashboard_link
 from ratscrew.headless.rehearsal import play_match
 from tests.mishaps.conftest import HANDS, PRESSES, Venue
 
@@ -94,7 +95,7 @@ def test_a_game_that_cannot_be_read_is_told_once_and_holds_up_no_other(venue, ta
 
     venue.do("seen", first=1, last=1)
     venue.do("send-again")
-    table.exchange(after_s=uplink.SHOWN_S)
+    table.exchange(after_s=dashboard_link.SHOWN_S)
     assert (table.uplink.fault, "All is well" in venue.health) == (None, True)
 
 
@@ -283,14 +284,14 @@ def test_a_copy_of_a_tables_folder_is_another_table(venue, table, join):
 
 @pytest.mark.parametrize("mark", ["PI_SERIAL", "MACHINE_ID"])
 def test_a_table_is_its_folder_on_its_machine_whatever_files_are_there(tmp_path, monkeypatch, mark):
-    monkeypatch.setattr(uplink, "PI_SERIAL", tmp_path / "none")
-    monkeypatch.setattr(uplink, mark, machine := tmp_path / "machine")
+    monkeypatch.setattr(dashboard_link, "PI_SERIAL", tmp_path / "none")
+    monkeypatch.setattr(dashboard_link, mark, machine := tmp_path / "machine")
     machine.write_text("first")
-    first = uplink.identity(data := tmp_path / "data")
+    first = dashboard_link.identity(data := tmp_path / "data")
     data.mkdir()
-    assert uplink.identity(data) == first
+    assert dashboard_link.identity(data) == first
     machine.write_text("second")
-    assert uplink.identity(data) != first
+    assert dashboard_link.identity(data) != first
 
 
 def test_a_table_that_moves_to_another_folder_takes_up_its_name_again(venue, table, join):

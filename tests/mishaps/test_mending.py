@@ -11,12 +11,11 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from dashboard import disk
-from dashboard.disk import read_secret
-from dashboard.store import backup, database, games, keys, recovery, soundness
+from dashboard.store import backup, database, disk, games, keys, recovery, soundness
 from dashboard.store.database import COPY, FILE, FILES
+from dashboard.store.disk import read_secret
+from engine.contracts.messages import TOKEN_FILE
 from engine.errors import RatscrewError
-from engine.messages import TOKEN_FILE
 from ratscrew.cli import main
 from tests.mishaps.conftest import Venue
 from tests.released.conftest import EXPECTED, STORED

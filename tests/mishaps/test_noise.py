@@ -5,15 +5,15 @@ from contextlib import closing
 
 import pytest
 
+from engine.contracts.messages import MAX_RECORD_BYTES
 from engine.errors import RatscrewError
-from engine.messages import MAX_RECORD_BYTES
 from engine.record import parse_record
 from engine.replay import replay
 from ratscrew.cabinet import threads
-from ratscrew.cabinet.disk_journal import DiskJournal
-from ratscrew.cabinet.journal_folder import JournalFolder
-from ratscrew.table import journal
+from ratscrew.cabinet.journal.disk_journal import DiskJournal
+from ratscrew.cabinet.journal.folder import JournalFolder
 from ratscrew.table.events import Abandoned
+from ratscrew.table.game import journal
 from ratscrew.table.modes.game import IDLE_US
 from tests.ratscrew.cabinet.test_disk_journal import HEADER
 from tests.ratscrew.running import eventually, journals

@@ -17,8 +17,8 @@ from bench import year
 from bench.footprint import free_port
 from dashboard.store import database, games, ratings, recovery
 from dashboard.web.server import THREADS
-from engine.messages import TOKEN_FILE
-from ratscrew.cabinet import dashboard_process
+from engine.contracts.messages import TOKEN_FILE
+from ratscrew.cabinet.link import process
 from tests.dashboard.conftest import Bar, typed_game
 from tests.mishaps.real import finish_a_game, table_on
 from tests.ratscrew.running import PATIENCE_S, eventually, games_counted, run, write_deal
@@ -82,9 +82,9 @@ def test_a_token_that_is_zeroed_and_a_restore_in_play_lose_no_game(tmp_path):
 
 
 def test_a_dashboard_that_hangs_is_replaced(tmp_path, monkeypatch):
-    monkeypatch.setattr(dashboard_process, "HUNG_S", 5)
+    monkeypatch.setattr(process, "HUNG_S", 5)
     said, port, before = [], free_port(), set(psutil.Process().children())
-    with closing(dashboard_process.DashboardProcess(tmp_path, "127.0.0.1", port, said.append)):
+    with closing(process.DashboardProcess(tmp_path, "127.0.0.1", port, said.append)):
         eventually(lambda: games_counted(port) == 0)
         [child] = set(psutil.Process().children()) - before
         child.send_signal(signal.SIGSTOP)
@@ -93,10 +93,10 @@ def test_a_dashboard_that_hangs_is_replaced(tmp_path, monkeypatch):
 
 
 def test_a_dashboard_whose_threads_are_all_stuck_is_replaced(tmp_path, monkeypatch):
-    monkeypatch.setattr(dashboard_process, "HUNG_S", 5)
+    monkeypatch.setattr(process, "HUNG_S", 5)
     said, port = [], free_port()
     with (
-        closing(dashboard_process.DashboardProcess(tmp_path, "127.0.0.1", port, said.append)),
+        closing(process.DashboardProcess(tmp_path, "127.0.0.1", port, said.append)),
         ExitStack() as stack,
     ):
         eventually(lambda: games_counted(port) == 0)

@@ -14,9 +14,9 @@ import pytest
 from dashboard.store import checksum, database, keys
 from dashboard.tournament.formats import FORMATS
 from engine.cards import SEATS
+from engine.contracts.scene import Scene
 from engine.record import Mark, parse_record
-from hardware.scene import Scene
-from ratscrew.cabinet import uplink
+from ratscrew.cabinet.link import dashboard_link
 from ratscrew.headless.rehearsal import play_match
 from tests.dashboard.conftest import PLAN, five_races
 from tests.mishaps.conftest import Cabinet, Venue
@@ -32,7 +32,7 @@ PUBLIC = ("guest.", "api.")
 
 @pytest.fixture(autouse=True)
 def twins_are_the_same_tables(monkeypatch):
-    monkeypatch.setattr(uplink, "identity", lambda data: data.name)
+    monkeypatch.setattr(dashboard_link, "identity", lambda data: data.name)
     # Hashing PINs would be half of the time.
     hashed = keys.generate_password_hash
     monkeypatch.setattr(keys, "generate_password_hash", lambda pin, _: hashed(pin, "pbkdf2:sha256:1"))

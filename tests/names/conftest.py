@@ -55,10 +55,12 @@ class Pub:
         self._synced_us = self.now_us
         for _ in range(2 * self.is_linked):
             self.cabinet.wait_for_the_disk()
-            uplink.show(self.scene, table.mode.match, table.context.game, table.context.played_match)
+            uplink.show(
+                self.scene, table.mode.match, table.context.journal.game, table.context.dashboard.played_match
+            )
             uplink._sent = None
             uplink.exchange()
-            table.context.orders = uplink.orders
+            table.context.dashboard.orders = uplink.orders
             self.wait(0.001)
 
     def play(self, *seats, slap_s=0.3):
@@ -82,7 +84,7 @@ class Pub:
         """As a phone does, with the button that its page has. Returns the answer."""
         self.sync()
         place = f"{seat} Table 2"
-        fields = {"sign": f"{self.table.context.game} {place}"} if sign else {"seat": place}
+        fields = {"sign": f"{self.table.context.journal.game} {place}"} if sign else {"seat": place}
         address = {"REMOTE_ADDR": f"127.0.1.{phone}"}
         answer = self.venue.guest.post("/offers", data={"name": name, **fields}, environ_base=address)
         self.sync()

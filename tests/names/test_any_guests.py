@@ -81,7 +81,7 @@ class Evening:
 
     def in_game(self, act):
         seats, pub = [seat for seat in self.at if not self.is_anothers(seat)], self.pub
-        game, before = pub.table.context.game, len(pub.events)
+        game, before = pub.table.context.journal.game, len(pub.events)
         act(seats)
         for event in pub.events[before:]:
             if hasattr(event, "verdict") and event.seat in seats:
@@ -94,7 +94,7 @@ class Evening:
         sign = self.random.random() < (0.7 if self.pub.phase == "result" else 0.1)
         answer = self.pub.send(self.names[person], seat, sign, phone=person)
         if answer.location:
-            self.phones.append((answer, self.names[person], seat, self.pub.table.context.game * sign))
+            self.phones.append((answer, self.names[person], seat, self.pub.table.context.journal.game * sign))
 
     def answer(self, _):
         for seat, question in self.pub.scene.questions.items():

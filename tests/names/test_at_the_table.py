@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.messages import Match, Offer, Orders
+from engine.contracts.messages import Match, Offer, Orders
 from engine.rules import CLASSIC
 from engine.seating import last_seating
 from ratscrew.table.events import Dealt, LinedUp, Named
@@ -20,11 +20,13 @@ class Lobby(Bench):
         self.press("slap", 1, 2)
 
     def order(self, **orders):
-        self.table.context.orders = Orders(**orders)
+        self.table.context.dashboard.orders = Orders(**orders)
         self.wait(0.001)
 
     def offer(self, seat, name, sign=False):
-        self.order(offers=(Offer(seat, name, self.table.context.game * sign, f"{name}{self.now_us}"),))
+        self.order(
+            offers=(Offer(seat, name, self.table.context.journal.game * sign, f"{name}{self.now_us}"),)
+        )
 
     def play(self):
         if self.phase != "game":

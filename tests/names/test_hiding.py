@@ -5,7 +5,7 @@ import re
 import pytest
 from msgspec.structs import replace
 
-from engine.messages import Naming
+from engine.contracts.messages import Naming
 from tests.dashboard.conftest import five_races, typed_game
 from tests.dashboard.store.test_high_scores import hide
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.messages import Naming
+from engine.contracts.messages import Naming
 
 
 def offer(bar, name="Ann", phone=1, **seat):

@@ -11,8 +11,8 @@ from flask import Blueprint, Response, abort, request, url_for
 from dashboard.store import games
 from dashboard.web.snapshots import snapshot
 from dashboard.web.state import app_state
+from engine.contracts.messages import Live
 from engine.errors import RatscrewError, shown
-from engine.messages import Live
 from engine.record import format_record
 from engine.view import View
 

@@ -7,8 +7,8 @@ from werkzeug.exceptions import HTTPException
 from dashboard.store import games, naming, players, public
 from dashboard.web.offers import Sent, can_sign
 from dashboard.web.state import app_state
+from engine.contracts.messages import Live, Offer
 from engine.errors import RatscrewError
-from engine.messages import Live, Offer
 from engine.names import name_key, parse_name
 
 routes = Blueprint("offering", __name__, url_prefix="/offers")

@@ -1,4 +1,4 @@
-"""The routes that tables use. See engine/messages.py."""
+"""The routes that tables use. See engine/contracts/messages.py."""
 
 import logging
 import sqlite3
@@ -28,10 +28,10 @@ from dashboard.store.tables import Claim
 from dashboard.tournament import calls
 from dashboard.tournament.night import Night
 from dashboard.web.state import app_state
-from engine import messages
+from engine.contracts import messages
+from engine.contracts.messages import PROTOCOL, Batch, Live, Match, Offer, Orders, Stored
 from engine.errors import RatscrewError
 from engine.high_scores import HighScores, broken
-from engine.messages import PROTOCOL, Batch, Live, Match, Offer, Orders, Stored
 from engine.rules import CLASSIC
 
 PATIENCE_S = 0.1  # for another write to end. A table that waited for a long one would hold a guest's thread.

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from gpiozero import InputDevice
 from msgspec.structs import replace
 
+from engine.contracts.wiring import Button, Lamp, Source
 from engine.errors import RatscrewError
-from engine.wiring import Button, Lamp, Source
 from firmware_bridge.ports import FLASH_AGAIN
 from hardware.clock import now_us
 from hardware.gpio.buttons import PinButtons
@@ -22,7 +22,7 @@ from hardware.usb.listener import UsbListener
 from ratscrew.bring_up.setup.questions import Contact, Found, Step
 from ratscrew.cabinet.inputs import open_pins
 from ratscrew.config.reading import Config
-from ratscrew.table.presses import Presses
+from ratscrew.table.input.presses import Presses
 
 # Not 0 and 1, which identify a HAT, nor 14 and 15, which may be the console that this runs on.
 CANDIDATES = tuple(gpio for gpio in range(2, 28) if gpio not in (14, 15))

@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from engine.contracts.scene import Prompt, Scene
 from hardware.clock import now_us
-from hardware.scene import Prompt, Scene
 from ratscrew.bring_up.setup.contacts import open_contacts
 from ratscrew.bring_up.setup.pages import Pages
 from ratscrew.cabinet.ending import Ending

@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from engine.contracts.scene import Prompt
 from engine.errors import RatscrewError
 from engine.events import NEVER
-from hardware.scene import Prompt
 from ratscrew.bring_up.setup.dialogue import Dialogue
 from ratscrew.bring_up.setup.questions import Contact, Found, Step
 from ratscrew.config.saving import Wiring
-from ratscrew.table.gestures import Gestures
+from ratscrew.table.input.holds import Holds
 
 IDLE_US = 300_000_000
 QUIET_US = 2_000_000  # after the first tap, until the pins are taken to be at rest
@@ -39,7 +39,7 @@ class Pages:
         self._found = found
         self._dialogue: Dialogue | None = None
         self._tapped_us = self._begins_us = NEVER  # between the first tap and the dialogue
-        self._gestures = Gestures()
+        self._holds = Holds[Contact]()
         self._chosen = 0
         self._is_interrupted = False  # a step that waits for a press is showing its choices instead
         self._idle_us = now_us + IDLE_US
@@ -54,7 +54,9 @@ class Pages:
         if self.is_over:
             return
         self._idle_us = t_us + IDLE_US
-        is_tap = self._gestures.is_tap(t_us, contact, down)
+        if down:
+            self._holds.press_alone(t_us, contact)
+        is_tap = not down and self._holds.release(contact)
         if not self._dialogue:
             self._tapped_us = min(self._tapped_us, t_us if is_tap else NEVER)
             if self._tapped_us != NEVER:
@@ -67,12 +69,12 @@ class Pages:
             self._dialogue.answer(contact)
 
     def pass_time(self, t_us: int) -> None:
-        if t_us >= self._gestures.due_us:
-            self._gestures.forget()
+        if t_us >= self._holds.due_us:
+            self._holds.take()
             self._hold()
         if t_us >= self._begins_us:
             self._tapped_us = self._begins_us = NEVER
-            self._gestures.forget()
+            self._holds.clear()
             self._dialogue = Dialogue(replace(self._found, low=self._rest()))
         if t_us >= self._idle_us:  # the maker has gone: back to the table if there is one, else to the start
             self.is_over = self._found.has_wiring
@@ -86,7 +88,10 @@ class Pages:
         if not self._dialogue:
             return Prompt(step.question, step.detail, advice="", picture="crest")
         prompt = Prompt(
-            step.question, step.detail, held_us=self._gestures.held_us, remark=self._dialogue.remark
+            step.question,
+            step.detail,
+            held_us=min(self._holds.since_us.values(), default=None),
+            remark=self._dialogue.remark,
         )
         if self._is_interrupted:
             prompt = replace(

@@ -8,8 +8,8 @@ from typing import Literal, TypeVar
 
 from msgspec import Struct
 
+from engine.contracts.wiring import SERVICE, Button, Lamp
 from engine.errors import RatscrewError
-from engine.wiring import SERVICE, Button, Lamp
 from engine.wording import counted
 from firmware_bridge.pins import BUTTON_PINS
 from hardware.gpio.pinout import DEFAULT_PINOUT, Pinout

@@ -6,12 +6,12 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from engine.bots import DEFAULT_LEVEL
-from engine.messages import Offer
-from engine.wiring import SERVICE, Edge
-from hardware.scene import Player, Scene
+from engine.contracts.messages import Offer
+from engine.contracts.scene import Player, Scene
+from engine.contracts.wiring import SERVICE, Edge
 from ratscrew.table.context import Context
-from ratscrew.table.demo import demo
-from ratscrew.table.modes.mode import Handover, Mode
+from ratscrew.table.modes.demo import demo
+from ratscrew.table.modes.mode import Handover, Mode, Timers
 
 RANKING_US = 5_000_000
 
@@ -21,7 +21,7 @@ class AttractMode(Mode):
         super().__init__(context, t_us, handover)
         self.lineup = context.house.lineup()
         self._show = self._scenes(t_us)
-        self.tick(t_us)
+        self._turn_page(t_us)
 
     def press(self, t_us: int, edges: list[Edge]) -> None:
         for edge in (edge for edge in edges if edge.down):
@@ -29,19 +29,19 @@ class AttractMode(Mode):
                 self.lineup = self.lineup.with_player(edge.button.seat, "")
             self.ending = "service" if edge.button == SERVICE else self.ending or "press"
 
-    def tick(self, t_us: int) -> None:
-        self._showing, self.due_us = next(self._show)
+    def timers(self) -> Timers:
+        return {self._turn_page: self._page_ends_us}
 
     def follow_orders(self) -> None:
         if self.context.house.bots_alone:
             self.ending = "bots"
-        elif self.context.match:
+        elif self.context.dashboard.match:
             self.ending = "match"
 
     def scene(self) -> Scene:
         if isinstance(self._showing, Scene):
             return self._showing
-        rankings = self.context.rankings
+        rankings = self.context.dashboard.rankings
         ranking = rankings[self._showing % len(rankings)] if rankings else None
         return replace(self.lineup.scene("attract"), players={}, ranking=ranking)
 
@@ -55,6 +55,9 @@ class AttractMode(Mode):
     def handover(self) -> Handover:
         return Handover(self.lineup, arriving=frozenset(self.lineup.names))
 
+    def _turn_page(self, t_us: int) -> None:
+        self._showing, self._page_ends_us = next(self._show)
+
     def _scenes(self, t_us: int) -> Iterator[tuple[Scene | int, int]]:
         """A ranking is only its page's number, so that it is shown as it stands. Each comes with its end."""
         seats = self.context.house.seats
@@ -62,7 +65,7 @@ class AttractMode(Mode):
         steps, stage = demo(actors.rules, actors.players), actors.scene("attract")
         while True:
             page = 0
-            while page < len(self.context.rankings):
+            while page < len(self.context.dashboard.rankings):
                 t_us += RANKING_US
                 yield page, t_us
                 page += 1

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from engine.wiring import SERVICE, Edge, Lamp
+from engine.contracts.scene import Player, Scene
+from engine.contracts.wiring import SERVICE, Edge, Lamp
 from engine.wording import MATCH_IS_NEXT
-from hardware.scene import Player, Scene
 from ratscrew.table.context import Context
 from ratscrew.table.house import Lineup
 from ratscrew.table.modes.mode import Handover, Mode
@@ -13,7 +13,7 @@ from ratscrew.table.modes.mode import Handover, Mode
 class CallMode(Mode):
     def __init__(self, context: Context, t_us: int, handover: Handover) -> None:
         super().__init__(context, t_us, handover)
-        match = self._called = context.match
+        match = self._called = context.dashboard.match
         assert match
         self.match = match.id
         players = {seat: Player(name) for seat, name in match.names.items()}
@@ -24,10 +24,12 @@ class CallMode(Mode):
         pressed = [edge.button for edge in edges if edge.down]
         for seat, kind in pressed:
             if seat not in self.lineup.players:
-                self.context.answer(t_us, seat, MATCH_IS_NEXT)
+                self.context.answers.give(t_us, seat, MATCH_IS_NEXT)
             else:
                 waits = "SLAP, not flip" if kind == "flip" else ""
-                self.context.answer(t_us, seat, waits if seat in self._waiting else "Waiting for the others")
+                self.context.answers.give(
+                    t_us, seat, waits if seat in self._waiting else "Waiting for the others"
+                )
         self._waiting -= {button.seat for button in pressed if button.kind == "slap"}
         if not self._waiting:
             self.ending = "start"
@@ -35,7 +37,7 @@ class CallMode(Mode):
             self.ending = "service"
 
     def follow_orders(self) -> None:
-        if self.context.match != self._called:
+        if self.context.dashboard.match != self._called:
             self.ending = "withdrawn"
 
     def scene(self) -> Scene:

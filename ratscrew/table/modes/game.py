@@ -4,25 +4,26 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from engine.contracts.scene import DEAL_IN_US, Player, Scene
+from engine.contracts.wiring import SERVICE, Button, Delivery, Edge, Lamp
 from engine.events import NEVER, Event, Judged, Press
 from engine.races import Doubt
 from engine.record import Mark, Record
 from engine.view import View
-from engine.wiring import SERVICE, Button, Delivery, Edge, Lamp
-from hardware.scene import DEAL_IN_US, Player, Scene
 from ratscrew.table.answers import WAIT, why_ignored
-from ratscrew.table.attendance import LEAVE_US
-from ratscrew.table.commentary import Commentary
 from ratscrew.table.context import Context
 from ratscrew.table.events import Paused, Resumed, StreamEvent
-from ratscrew.table.game_clock import GameClock, Pause
+from ratscrew.table.game.attendance import LEAVE_US
+from ratscrew.table.game.clock import GameClock, Pause
+from ratscrew.table.game.doubts import DoubtFinder
+from ratscrew.table.game.game_events import GameEvents
+from ratscrew.table.game.lamps import blinking_lamps, next_blink_us, steady_lamps, with_blinking
+from ratscrew.table.game.outcome import outcome_of
+from ratscrew.table.game.play import Play
+from ratscrew.table.game.walk_up import WalkUp
 from ratscrew.table.house import Lineup
-from ratscrew.table.lamps import blinking_lamps, next_blink_us, steady_lamps, with_blinking
-from ratscrew.table.modes.mode import Handover, Mode
-from ratscrew.table.outcome import outcome_of
-from ratscrew.table.play import Play
-from ratscrew.table.rivals import Rivals
-from ratscrew.table.walk_up import WalkUp
+from ratscrew.table.input.holds import Holds
+from ratscrew.table.modes.mode import Handover, Mode, Timers
 
 IDLE_US = 300_000_000
 SERVICE_HOLD_US = 2_000_000
@@ -33,22 +34,22 @@ class GameMode(Mode):
         super().__init__(context, t_us, handover)
         record = handover.interrupted or self._deal(handover)
         labels = record.header.labels
-        self.match, context.game = labels.match, labels.game
+        self.match = labels.match
         self._play = play = Play(record, context.journal, context.random, context.house.own_bots)
         self._referee, self._seating = play.referee, play.seating
         self.lineup = self._lineup()
-        self._commentary = Commentary(record, play.referee)
+        self._game_events = GameEvents(record, play.referee)
         self._walk_up = WalkUp(play, self._mark, self._announce) if labels.walk_up else None
         self._clock = GameClock(t_us, play.referee.now_us)
         self._alive_us = t_us  # when a press last kept the game from being abandoned
-        self._service_us = NEVER  # when the service button, now down, will count as held
+        self._service = Holds[Button](SERVICE_HOLD_US)
         self._waiting: frozenset[int] = frozenset()  # after a restart, those who have not pressed yet
         self._patience_us = NEVER  # when bots stand in for them
         self._lost_until_us = 0  # the end of the latest span in which edges were lost
         self._blinking: frozenset[Lamp] = frozenset()
-        self._rivals = Rivals(labels.resolution_us)
-        self._announce([self._commentary.deal(resumed=handover.interrupted is not None)])
-        if context.fault:
+        self._doubt_finder = DoubtFinder(labels.resolution_us)
+        self._announce([self._game_events.deal(resumed=handover.interrupted is not None)])
+        if context.buttons.fault:
             self._pause(t_us, Pause.FAULT)
         people = frozenset(self._seating.people or self._seating.away)
         if handover.interrupted and people:
@@ -64,19 +65,15 @@ class GameMode(Mode):
             self._press_in_play(t_us, pressed)
         for edge in edges:
             if edge.button == SERVICE and not self.ending:
-                self._service(t_us, edge.down)
-        self._plan()
+                self._press_service(t_us, edge.down)
 
-    def tick(self, t_us: int) -> None:
-        if t_us >= self._service_us:
-            self._abandon("The service button was held.")
-        elif t_us >= self._idle_us():
-            self._abandon("Nobody pressed a button for five minutes.")
-        elif t_us >= self._patience_us:
-            self._end_restart(t_us)
-        else:
-            self._judge(t_us, [])
-        self._plan()
+    def timers(self) -> Timers:
+        return {
+            self._end_by_service: self._service.due_us,
+            self._end_if_idle: self._idle_us(),
+            self._end_restart: self._patience_us,
+            self._play_on: self._moves_us(),
+        }
 
     def watch(self, delivery: Delivery) -> None:
         for span in delivery.doubts:
@@ -84,17 +81,16 @@ class GameMode(Mode):
             self._follow([])
 
     def follow_orders(self) -> None:
-        ordered = self.context.match
-        if self.match and self.context.orders and not (ordered and ordered.id == self.match):
+        ordered = self.context.dashboard.match
+        if self.match and self.context.dashboard.orders and not (ordered and ordered.id == self.match):
             self._abandon("The operator took the match off this table.")
 
     def fault_changed(self, t_us: int) -> None:
         was_faulty = Pause.FAULT in self._clock.pauses
-        if self.context.fault:  # first, so that play does not go on between one fault and the next
+        if self.context.buttons.fault:  # first, so that play does not go on between one fault and the next
             self._pause(t_us, Pause.FAULT)
         if was_faulty:
             self._resume(t_us, Pause.FAULT)
-        self._plan()
 
     @property
     def is_waiting(self) -> bool:
@@ -112,7 +108,7 @@ class GameMode(Mode):
             hint=self._play.hint,
             walk_up=self._walk_up is not None,
             last_call=self._walk_up is not None and self._walk_up.last_call_us < NEVER,
-            match_is_next=self.context.match is not None,
+            match_is_next=self.context.dashboard.match is not None,
             warned=self._walk_up.warned if self._walk_up else frozenset(),
             booked=frozenset(self._seating.booked),
         )
@@ -152,41 +148,46 @@ class GameMode(Mode):
             if edge.late_us:
                 self._doubt((t_us - edge.late_us, t_us - 1))
             walk_up = None if seat in seating.people or self._referee.places else self._walk_up
-            answer = walk_up.arrive(game_us, edge.button, not self.context.match) if walk_up else None
+            answer = (
+                walk_up.arrive(game_us, edge.button, not self.context.dashboard.match) if walk_up else None
+            )
             if answer is None and seat in seating.bots:  # a bot's seat is the bot's alone
                 answer = "SLAP to take this seat" if walk_up else "A bot is playing here"
             if answer is not None:
-                self.context.answer(t_us, seat, answer)
+                self.context.answers.give(t_us, seat, answer)
             elif kind != "service":
                 presses.append(Press(game_us, seat, kind, edge.late_us > 0))
-                self._rivals.expect(presses[-1], edge)
+                self._doubt_finder.expect(presses[-1], edge)
         if seating.booked and game_us < DEAL_IN_US:
             self._play_instant(game_us, [])
             self._abandon("Another player has joined, so the cards are dealt again.", "joined")
         else:
             self._judge(t_us, presses)
 
+    def _play_on(self, t_us: int) -> None:
+        self._judge(t_us, [])
+
     def _judge(self, t_us: int, presses: list[Press]) -> None:
         events = self._play_instant(self._clock.game_us(t_us), presses)
-        for span in self._rivals.doubts(events):
+        for span in self._doubt_finder.doubts(events):
             self._mark(Mark(self._referee.now_us, doubt_us=span))
         view = self._referee.view()
         if view.turn and any(not isinstance(event, Judged) for event in events):
-            self.context.answer(t_us, view.turn, "")  # nothing may hide that it is their turn
+            self.context.answers.give(t_us, view.turn, "")  # nothing may hide that it is their turn
         for press in (event for event in events if isinstance(event, Judged)):
             ignored = press.verdict == "ignored"
             is_noise = press.seat not in view.counts or self._play.chatters(press.seat, press.button)
             if not (ignored and (self._walk_up or is_noise)):
                 self._alive_us = t_us
             if press.seat not in self._seating.bots:
-                self.context.answer(t_us, press.seat, self._why_ignored(press, view) if ignored else "")
+                self.context.answers.give(t_us, press.seat, self._why_ignored(press, view) if ignored else "")
         if not self._referee.is_settling:
-            self.context.withdraw(WAIT)
+            self.context.answers.withdraw(WAIT)
         self._follow(events)
 
     def _play_instant(self, game_us: int, presses: list[Press]) -> list[Event]:
         events = self._play.judge(game_us, presses)
-        self._announce(self._commentary.follow([self._with_chatter(event) for event in events]))
+        self._announce(self._game_events.follow([self._with_chatter(event) for event in events]))
         return events
 
     def _with_chatter(self, event: Event) -> Event:
@@ -195,7 +196,7 @@ class GameMode(Mode):
         return event
 
     def _mark(self, mark: Mark) -> None:
-        self._announce(self._commentary.follow(self._play.mark(mark), mark))
+        self._announce(self._game_events.follow(self._play.mark(mark), mark))
         self.lineup = self._lineup()
 
     def _why_ignored(self, press: Judged, view: View) -> str:
@@ -217,7 +218,6 @@ class GameMode(Mode):
             self._abandon("The game has had too many presses. Check the buttons.")
         elif walk_up and now_us >= walk_up.last_call_us:
             self._abandon("Everybody has left.")
-        self._plan()
 
     def _doubt(self, span: Doubt) -> None:
         """Record that presses in a span of the table's clock may be missing or misplaced."""
@@ -233,7 +233,7 @@ class GameMode(Mode):
             answer = "" if seat in self._waiting else "The game is paused"
             if self._walk_up and self._waiting and seat in self._seating.away:
                 answer = self._walk_up.arrive(self._referee.now_us, Button(seat, "slap"), False) or ""
-            self.context.answer(t_us, seat, answer)
+            self.context.answers.give(t_us, seat, answer)
         if self._waiting & seats:
             self._alive_us = t_us
             self._waiting -= seats
@@ -250,11 +250,14 @@ class GameMode(Mode):
         self._resume(t_us, Pause.RESTART)
         self._follow([])
 
-    def _service(self, t_us: int, down: bool) -> None:
-        self._service_us = t_us + SERVICE_HOLD_US if down else NEVER
-        if down and Pause.SERVICE in self._clock.pauses:
+    def _press_service(self, t_us: int, down: bool) -> None:
+        if not down:
+            self._service.release(SERVICE)
+            return
+        self._service.press(t_us, SERVICE)
+        if Pause.SERVICE in self._clock.pauses:
             self._resume(t_us, Pause.SERVICE)
-        elif down:
+        else:
             self._pause(t_us, Pause.SERVICE)
 
     def _pause(self, t_us: int, pause: Pause) -> None:
@@ -272,9 +275,15 @@ class GameMode(Mode):
                 self._doubt((t_us, self._lost_until_us))
 
     def _reason(self, pause: Pause) -> str:
-        return pause.value.format(fault=self.context.fault)
+        return pause.value.format(fault=self.context.buttons.fault)
 
     # Endings, and what is due
+
+    def _end_by_service(self, t_us: int) -> None:
+        self._abandon("The service button was held.")
+
+    def _end_if_idle(self, t_us: int) -> None:
+        self._abandon("Nobody pressed a button for five minutes.")
 
     def _abandon(self, reason: str, ending: str = "abandoned") -> None:
         if self._referee.places:  # only its last settle was still running
@@ -285,23 +294,24 @@ class GameMode(Mode):
 
     def _finish(self) -> None:
         if not self.ending:
-            self.context.played_match = self.match
+            self.context.dashboard.played_match = self.match
             self._end("finished", scored=True)
 
     def _end(self, ending: str, scored: bool) -> None:
-        self.context.end_game(scored)
+        self.context.journal.end(scored)
         self.ending = ending
 
     def _announce(self, events: Iterable[StreamEvent]) -> None:
-        self.context.events += events
+        self.context.events.extend(events)
 
     def _idle_us(self) -> int:
         """When the game counts as abandoned. It cannot while its players are kept from pressing."""
         return NEVER if set(self._clock.pauses) - {Pause.RESTART} else self._alive_us + IDLE_US
 
-    def _plan(self) -> None:
-        self.due_us = min(self._service_us, self._patience_us, self._idle_us())
-        if not self._clock.pauses:
-            blink_us = next_blink_us(self._blinking, self._referee.now_us)
-            game_us = min(self._play.due_us, blink_us, self._walk_up.due_us if self._walk_up else NEVER)
-            self.due_us = min(self.due_us, self._clock.dealt_us + game_us)
+    def _moves_us(self) -> int:
+        """When the game, a lamp or the seating next changes with no press."""
+        if self._clock.pauses:
+            return NEVER
+        blink_us = next_blink_us(self._blinking, self._referee.now_us)
+        game_us = min(self._play.due_us, blink_us, self._walk_up.due_us if self._walk_up else NEVER)
+        return self._clock.dealt_us + game_us

@@ -7,14 +7,14 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from engine.bots import LEVELS
-from engine.events import NEVER
-from engine.messages import Offer
+from engine.contracts.messages import Offer
+from engine.contracts.scene import Player, Scene
+from engine.contracts.wiring import SERVICE, Edge, Lamp
 from engine.reflex import REFLEX, RULES
-from engine.wiring import SERVICE, Edge, Lamp
-from hardware.scene import Player, Scene
 from ratscrew.table.context import Context
 from ratscrew.table.house import Lineup
-from ratscrew.table.modes.mode import Handover, Mode
+from ratscrew.table.input.holds import Holds
+from ratscrew.table.modes.mode import Handover, Mode, Timers
 
 HOLD_US = 700_000
 IDLE_US = 60_000_000
@@ -31,17 +31,17 @@ class LobbyMode(Mode):
         self._presets = presets = {**offered, REFLEX: RULES}
         title = self.lineup.title if self.lineup.title in presets else next(iter(presets))
         self.lineup = Lineup(dict(self.lineup.players), title, presets[title])
-        self._idle_us = self.due_us = t_us + IDLE_US
+        self._idle_us = t_us + IDLE_US
         # Friends who all slap for the lobby do not mean to leave it.
         self._arriving_us = dict.fromkeys(handover.arriving, t_us + ARRIVAL_US)
-        self._holds_us: dict[int, int] = {}  # when each player's flip button, now down, will count as held
+        self._flips = Holds[int](HOLD_US)  # by seat
         self._starter = 0
 
     def press(self, t_us: int, edges: list[Edge]) -> None:
         for edge in edges:
             seat = edge.button.seat
             if not edge.down:
-                if edge.button.kind == "flip" and seat in self._holds_us:
+                if edge.button.kind == "flip" and self._flips.release(seat):
                     self.ending, self._starter = "solo" if self.lineup.title == REFLEX else "start", seat
                     return
             elif edge.button == SERVICE:
@@ -51,24 +51,16 @@ class LobbyMode(Mode):
             elif edge.button.kind == "slap":
                 self._join_or_leave(seat)
             elif seat in self.lineup.people:
-                self._holds_us[seat] = t_us + HOLD_US
+                self._flips.press(t_us, seat)
             else:
                 self._change_bot(seat)
         self._idle_us = t_us + IDLE_US
-        self._plan()
 
-    def tick(self, t_us: int) -> None:
-        if t_us >= self._idle_us:
-            self.ending = "idle"
-            return
-        self._holds_us = {seat: due_us for seat, due_us in self._holds_us.items() if due_us > t_us}
-        titles = list(self._presets)
-        title = titles[(titles.index(self.lineup.title) + 1) % len(titles)]
-        self.lineup = Lineup(self.lineup.players, title, self._presets[title])
-        self._plan()
+    def timers(self) -> Timers:
+        return {self._give_up: self._idle_us, self._next_preset: self._flips.due_us}
 
     def follow_orders(self) -> None:
-        if self.context.match:
+        if self.context.dashboard.match:
             self.ending = "match"
 
     def scene(self) -> Scene:
@@ -86,13 +78,21 @@ class LobbyMode(Mode):
     def handover(self) -> Handover:
         return Handover(self.lineup, starter=self._starter)
 
-    def _plan(self) -> None:
-        self.due_us = min(self._idle_us, min(self._holds_us.values(), default=NEVER))
+    def _give_up(self, t_us: int) -> None:
+        self.ending = "idle"
+
+    def _next_preset(self, t_us: int) -> None:
+        """Once, even if several players began to hold at the same instant."""
+        while self._flips.due_us <= t_us:
+            self._flips.take()
+        titles = list(self._presets)
+        title = titles[(titles.index(self.lineup.title) + 1) % len(titles)]
+        self.lineup = Lineup(self.lineup.players, title, self._presets[title])
 
     def _join_or_leave(self, seat: int) -> None:
         if seat in self.lineup.people:
             del self.lineup.players[seat]
-            self._holds_us.pop(seat, None)
+            self._flips.release(seat)
         else:
             self.lineup.players[seat] = Player()
 

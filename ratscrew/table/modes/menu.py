@@ -2,12 +2,12 @@
 
 from msgspec.structs import replace
 
-from engine.wiring import SERVICE, Edge, Lamp
-from hardware.scene import Prompt, Scene
+from engine.contracts.scene import Prompt, Scene
+from engine.contracts.wiring import SERVICE, Button, Edge, Lamp
 from ratscrew.table.context import Context
-from ratscrew.table.gestures import Gestures
-from ratscrew.table.menu_pages import LAMP_US, Menu
-from ratscrew.table.modes.mode import Handover, Mode
+from ratscrew.table.input.holds import Holds
+from ratscrew.table.modes.menu_pages import LAMP_US, Menu
+from ratscrew.table.modes.mode import Handover, Mode, Timers
 
 IDLE_US = 60_000_000
 NOTING_US = 180_000_000  # to find a pen, and note down a new PIN
@@ -21,10 +21,9 @@ class MenuMode(Mode):
         self._interrupted = handover.interrupted
         self._held = handover.held
         self._menu = Menu(context, context.controls, self._leave)
-        self._gestures = Gestures()
+        self._holds = Holds[Button]()
         self._idle_us = t_us + (LET_GO_US if self._held else IDLE_US)
         self._beat_us = t_us + LAMP_US
-        self._plan()
 
     def press(self, t_us: int, edges: list[Edge]) -> None:
         for edge in edges:
@@ -32,34 +31,24 @@ class MenuMode(Mode):
                 self._held -= {edge.button}
             elif edge.button == SERVICE and edge.down:
                 self._leave("close")
-            elif self._gestures.is_tap(t_us, edge.button, edge.down):
+            elif edge.down:
+                self._holds.press_alone(t_us, edge.button)
+            elif self._holds.release(edge.button):
                 self._menu.move()
         if not self._held:
             self._idle_us = t_us + (NOTING_US if self._menu.shows_keys else IDLE_US)
-        self._plan()
 
-    def tick(self, t_us: int) -> None:
-        if t_us >= self._idle_us:
-            self._leave("close")
-        elif t_us >= self._gestures.due_us:
-            self._gestures.forget()
-            self._menu.choose()
-        else:
-            self._menu.beats += 1
-        self._beat_us = t_us + LAMP_US
-        self._plan()
+    def timers(self) -> Timers:
+        return {self._give_up: self._idle_us, self._choose: self._holds.due_us, self._beat: self._beat_us}
 
     def fault_changed(self, t_us: int) -> None:
-        self._gestures.forget()  # its release may never be heard of
-        self._plan()
+        self._holds.clear()  # a release may never be heard of
 
     def scene(self) -> Scene:
         if self._held:
             return Scene("menu", (), prompt=Prompt("Let go of the buttons", advice=""))
-        page = self._menu.page()
-        shown = replace(
-            page.prompt, choices=tuple(page.choices), chosen=self._menu.chosen, held_us=self._gestures.held_us
-        )
+        page, held_us = self._menu.page(), min(self._holds.since_us.values(), default=None)
+        shown = replace(page.prompt, choices=tuple(page.choices), chosen=self._menu.chosen, held_us=held_us)
         if len(page.choices) == 1:
             shown = replace(shown, advice="HOLD any button to go back")
         return Scene("menu", (), prompt=shown)
@@ -70,8 +59,17 @@ class MenuMode(Mode):
     def handover(self) -> Handover:
         return Handover(self.lineup, interrupted=self._interrupted)
 
-    def _plan(self) -> None:
-        self.due_us = min(self._idle_us, self._beat_us, self._gestures.due_us)
+    def _give_up(self, t_us: int) -> None:
+        self._leave("close")
+
+    def _choose(self, t_us: int) -> None:
+        self._holds.take()
+        self._menu.choose()
+        self._beat_us = t_us + LAMP_US
+
+    def _beat(self, t_us: int) -> None:
+        self._menu.beats += 1
+        self._beat_us = t_us + LAMP_US
 
     def _leave(self, ending: str) -> None:
         self.ending = "resume" if ending == "close" and self._interrupted else ending

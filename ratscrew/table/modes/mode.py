@@ -1,18 +1,19 @@
 """What every mode does, and what it hands to the next."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from msgspec import Struct
 
-from engine.events import NEVER
-from engine.messages import Offer
+from engine.contracts.messages import Offer
+from engine.contracts.scene import Scene
+from engine.contracts.wiring import Button, Delivery, Edge, Lamp
 from engine.record import Header, Record
-from engine.wiring import Button, Delivery, Edge, Lamp
-from hardware.scene import Scene
 from ratscrew.table.context import Context
 from ratscrew.table.events import Named
+from ratscrew.table.game.outcome import Outcome
 from ratscrew.table.house import Lineup
-from ratscrew.table.outcome import Outcome
+
+Timers = dict[Callable[[int], object], int]  # of two that are due together, the first goes first
 
 
 class Handover(Struct, frozen=True):
@@ -28,7 +29,6 @@ class Handover(Struct, frozen=True):
 class Mode:
     """A mode is told presses and the time, in order. It ends by naming one of its ways out in `ending`."""
 
-    due_us = NEVER  # when `tick` is next to be called
     ending: str | None = None  # see transitions.py
     match = ""  # the id of the match that it is calling or playing
 
@@ -39,17 +39,18 @@ class Mode:
     def press(self, t_us: int, edges: list[Edge]) -> None:
         """Take all the clean edges of one instant."""
 
-    def tick(self, t_us: int) -> None:
-        self.ending = "idle"
+    def timers(self) -> Timers:
+        """Each method that is waiting, with the time at which to call it. It is asked after each change."""
+        return {}
 
     def watch(self, delivery: Delivery) -> None:
         """See what the buttons sent, before it is debounced."""
 
     def follow_orders(self) -> None:
-        """Act on `context.match`. This is called at every step."""
+        """Act on `context.dashboard.match`. This is called at every step."""
 
     def fault_changed(self, t_us: int) -> None:
-        """Act on `context.fault`."""
+        """Act on `context.buttons.fault`."""
 
     @property
     def is_waiting(self) -> bool:

@@ -4,17 +4,17 @@ from msgspec.structs import replace
 
 from engine import reflex
 from engine.cards import DECK
+from engine.contracts.scene import Scene, Solo
+from engine.contracts.wiring import SERVICE, Delivery, Edge, Lamp
 from engine.events import Event, Press
 from engine.record import Mark
 from engine.view import View
-from engine.wiring import SERVICE, Delivery, Edge, Lamp
-from hardware.scene import Scene, Solo
-from ratscrew.table.commentary import run_began
 from ratscrew.table.context import Context
 from ratscrew.table.events import Abandoned
+from ratscrew.table.game.game_events import run_began
+from ratscrew.table.game.outcome import Outcome
 from ratscrew.table.house import Lineup
-from ratscrew.table.modes.mode import Handover, Mode
-from ratscrew.table.outcome import Outcome
+from ratscrew.table.modes.mode import Handover, Mode, Timers
 
 WRONG_LAMP_US = 500_000
 
@@ -27,7 +27,6 @@ class ReflexMode(Mode):
         self._seat = seat = handover.starter
         header = context.dealer.deal_run(self._alone())
         context.journal.begin(header)
-        context.game = header.labels.game
         self._run = reflex.Run(seat, header.hands[seat])
         self._dealt_us = t_us
         self._in_doubt = False
@@ -41,16 +40,17 @@ class ReflexMode(Mode):
             if edge.button == SERVICE:
                 self._abandon("The service button was pressed.")
             elif seat != self._seat:
-                self.context.answer(t_us, seat, "A solo game is on")
+                self.context.answers.give(t_us, seat, "A solo game is on")
             elif kind == "flip":
-                self.context.answer(t_us, seat, "The table flips. Just SLAP")
+                self.context.answers.give(t_us, seat, "The table flips. Just SLAP")
             else:
-                self.context.answer(t_us, seat, "")
+                self.context.answers.give(t_us, seat, "")
                 self.context.journal.write(Press(game_us, seat, "slap", edge.late_us > 0))
                 self._follow(game_us, self._run.slap(game_us))
 
-    def tick(self, t_us: int) -> None:
-        self._follow(t_us - self._dealt_us, self._run.advance(t_us - self._dealt_us))
+    def timers(self) -> Timers:
+        changes_us = (each for each in (self._run.due_us, self._lamp_off_us()) if each > self._now_us)
+        return {self._advance: self._dealt_us + min(changes_us)}
 
     def watch(self, delivery: Delivery) -> None:
         for from_us, to_us in delivery.doubts:
@@ -59,8 +59,8 @@ class ReflexMode(Mode):
             self.context.journal.write(Mark(self._now_us, doubt_us=span))
 
     def fault_changed(self, t_us: int) -> None:
-        if self.context.fault:
-            self._abandon(self.context.fault)
+        if self.context.buttons.fault:
+            self._abandon(self.context.buttons.fault)
 
     @property
     def is_waiting(self) -> bool:
@@ -85,6 +85,9 @@ class ReflexMode(Mode):
         signable = () if self._seat in self.lineup.names else (self._seat,)
         return Handover(self.lineup, Outcome(self.scene(), reflex.END_US, signable))
 
+    def _advance(self, t_us: int) -> None:
+        self._follow(t_us - self._dealt_us, self._run.advance(t_us - self._dealt_us))
+
     def _alone(self) -> Lineup:
         return replace(self.lineup, players={self._seat: self.lineup.players[self._seat]})
 
@@ -95,20 +98,18 @@ class ReflexMode(Mode):
 
     def _follow(self, game_us: int, events: list[Event]) -> None:
         self._now_us = game_us
-        self.context.events += events
-        changes_us = (self._run.due_us, self._lamp_off_us())
-        self.due_us = self._dealt_us + min(each for each in changes_us if each > game_us)
+        self.context.events.extend(events)
         if self._run.is_finished and not self._run.slaps:
             self._abandon("Nobody slapped.")
         elif self.context.journal.is_full:
             self._abandon("There were too many slaps.")
         elif self._run.is_finished:
             self.context.journal.write(Mark(reflex.END_US))
-            self.context.end_game(scored=True)
+            self.context.journal.end(scored=True)
             self.ending = "finished"
 
     def _abandon(self, reason: str) -> None:
         self.context.journal.write(Mark(self._now_us, abandoned=True, reason=reason))
         self.context.events.append(Abandoned(self._now_us, reason))
-        self.context.end_game(scored=False)
+        self.context.journal.end(scored=False)
         self.ending = "abandoned"

@@ -2,14 +2,14 @@
 
 from msgspec.structs import replace
 
+from engine.contracts.messages import Offer, Orders
+from engine.contracts.scene import Player, Scene
+from engine.contracts.wiring import SERVICE, Button, Edge, Lamp
 from engine.high_scores import RUNS, Broken
-from engine.messages import Offer
-from engine.wiring import SERVICE, Button, Edge, Lamp
-from hardware.scene import Player, Scene
 from ratscrew.table.context import Context
 from ratscrew.table.events import RecordBroken
-from ratscrew.table.modes.mode import Handover, Mode
-from ratscrew.table.signing import Signing
+from ratscrew.table.modes.mode import Handover, Mode, Timers
+from ratscrew.table.modes.signing import Signing
 
 BLINK_US = 500_000
 LAST_LOOK_US = 1_500_000  # at the card that ended the game, before the result covers it
@@ -47,7 +47,6 @@ class ResultMode(Mode):
         self._warned = False  # that a phone is signing
         self._fanfares: list[str] = []  # the key of each record that has had one
         self._fanfare_ends_us = 0  # like `_shown_us`
-        self._plan()
 
     def press(self, t_us: int, edges: list[Edge]) -> None:
         for edge in edges:
@@ -55,24 +54,24 @@ class ResultMode(Mode):
             if seat in self._signing.wheels:
                 self._signing.press(edge)
             elif edge.down and self._is_too_soon(t_us, edge.button):
-                self.context.answer(t_us, seat, "The match is over" if self.lineup.match else "One moment")
+                self.context.answers.give(
+                    t_us, seat, "The match is over" if self.lineup.match else "One moment"
+                )
             elif edge.down:
                 self._choose(t_us, edge.button)
-        self._plan()
 
-    def tick(self, t_us: int) -> None:
-        self._shown_us = (t_us - self._since_us) // BLINK_US * BLINK_US
-        if self._signing.is_on_at_the_table or self._waits_for_a_phone():
-            self._idle_us = max(self._idle_us, t_us + SHORT_US)
-        self._signing.tick(t_us)
-        if self._shown_us >= max(LAST_LOOK_US, self._fanfare_ends_us):
-            self._announce_news()
-        if t_us >= self._idle_us and not self._broken():
-            self._end("idle")
-        self._plan()
+    def timers(self) -> Timers:
+        return {
+            self._blink: self._since_us + self._shown_us + BLINK_US,
+            self._signing.tick: self._signing.due_us,
+        }
 
     def follow_orders(self) -> None:
-        if self.context.match and self._shown_us >= SHORT_US and not self._signing.is_on_at_the_table:
+        if (
+            self.context.dashboard.match
+            and self._shown_us >= SHORT_US
+            and not self._signing.is_on_at_the_table
+        ):
             self.ending = "match"
 
     def scene(self) -> Scene:
@@ -81,7 +80,7 @@ class ResultMode(Mode):
         players = self._scene.players | {
             seat: replace(self._scene.players[seat], name=name) for seat, name in self._signing.names.items()
         }
-        rankings = self.context.rankings if self._scene.solo else []
+        rankings = self.context.dashboard.rankings if self._scene.solo else []
         return replace(
             self._scene,
             players=players,
@@ -90,7 +89,7 @@ class ResultMode(Mode):
             initials=self._signing.initials(),
             broken=self._broken(),
             ranking=next((each for each in rankings if each.ladder[0].category == RUNS), None),
-            hides_score=self.context.about_game.hides_score,
+            hides_score=self._about_game().hides_score,
         )
 
     def lamps(self) -> frozenset[Lamp]:
@@ -119,6 +118,16 @@ class ResultMode(Mode):
         arriving = frozenset(self.lineup.people) - self._slapped
         return Handover(self.lineup, arriving=arriving, starter=self._starter)
 
+    def _blink(self, t_us: int) -> None:
+        self._shown_us += BLINK_US
+        if self._signing.is_on_at_the_table or self._waits_for_a_phone():
+            self._idle_us = max(self._idle_us, t_us + SHORT_US)
+        self._signing.tick(t_us)
+        if self._shown_us >= max(LAST_LOOK_US, self._fanfare_ends_us):
+            self._announce_news()
+        if t_us >= self._idle_us and not self._broken():
+            self._end("idle")
+
     def _caption(self) -> str:
         if self._signing.wheels:
             return "Initials are being entered"
@@ -145,10 +154,10 @@ class ResultMode(Mode):
         if button == SERVICE:
             self._end("service")
         elif self._signing.is_on_at_the_table:
-            self.context.answer(t_us, seat, "Someone is signing")
+            self.context.answers.give(t_us, seat, "Someone is signing")
         elif self._waits_for_a_phone() and not self._warned:  # only once, since a phone may be anywhere
             self._warned = True
-            self.context.answer(t_us, seat, "Wait, or press again")
+            self.context.answers.give(t_us, seat, "Wait, or press again")
         elif kind == "flip" and (is_in or self._scene.players.get(seat, Player()).away):
             self._seat(seat)
             self._starter = seat
@@ -164,14 +173,21 @@ class ResultMode(Mode):
 
     # Records
 
+    def _about_game(self) -> Orders:
+        return self.context.dashboard.about(self.context.journal.game)
+
     def _broken(self) -> Broken | None:
         """The one whose fanfare is on, as the dashboard has it now: it may have been signed, or hidden."""
         playing = self._fanfares[-1:] if self._shown_us < self._fanfare_ends_us else []
-        return next((each for each in self.context.about_game.news if each.new.key in playing), None)
+        return next(
+            (each for each in self._about_game().news if each.new.key in playing),
+            None,
+        )
 
     def _announce_news(self) -> None:
         if news := next(
-            (each for each in self.context.about_game.news if each.new.key not in self._fanfares), None
+            (each for each in self._about_game().news if each.new.key not in self._fanfares),
+            None,
         ):
             new, self._fanfare_ends_us = news.new, self._shown_us + FANFARE_US
             self._fanfares.append(new.key)
@@ -180,10 +196,7 @@ class ResultMode(Mode):
 
     def _end(self, ending: str) -> None:
         """A match that is waiting goes before all else."""
-        self.ending = "match" if self.context.match else ending
-
-    def _plan(self) -> None:
-        self.due_us = min(self._since_us + self._shown_us + BLINK_US, self._signing.due_us)
+        self.ending = "match" if self.context.dashboard.match else ending
 
 
 def _running_score(wins: dict[int, int], places: tuple[int, ...]) -> dict[int, int]:

@@ -3,8 +3,8 @@ import stat
 
 import pytest
 
-from dashboard.disk import kept_secret
 from dashboard.store import keys
+from dashboard.store.disk import kept_secret
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from dashboard.tournament.facts import Finished
 from dashboard.tournament.match_acts import Entered, Missed, PutBack, Released, Replayed, Voided
 from dashboard.tournament.night import Night, Plan, Result
 from dashboard.tournament.story import InTheWay, Story, decode_entry
-from engine.messages import Live
+from engine.contracts.messages import Live
 
 
 class Table:

@@ -14,7 +14,7 @@ from werkzeug.serving import make_server
 
 from bench.year import sample_run
 from dashboard.web import snapshots
-from engine.messages import Naming
+from engine.contracts.messages import Naming
 from engine.record import Record, format_record
 from engine.replay import replay
 from ratscrew.headless.rehearsal import play_match

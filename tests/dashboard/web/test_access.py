@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from dashboard.store import keys
 from dashboard.web.tries import Tries
-from engine.messages import GAMES_ROUTE
+from engine.contracts.messages import GAMES_ROUTE
 from ratscrew.cli import main
 from tests.dashboard.conftest import form_token, typed_game
 from tests.ratscrew.running import run

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from bench.phones import serving
 from dashboard.store import keys
-from engine.messages import GAMES_ROUTE, LIVE_ROUTE, TOKEN_FILE, Live, Match, Orders
+from engine.contracts.messages import GAMES_ROUTE, LIVE_ROUTE, TOKEN_FILE, Live, Match, Orders
 from engine.record import format_record
 from engine.rules import CLASSIC
 from ratscrew.headless.rehearsal import as_batch, play_match

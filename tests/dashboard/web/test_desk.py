@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from engine.messages import Naming
+from engine.contracts.messages import Naming
 from engine.record import format_record
 from engine.rules import PRESETS
 from ratscrew.headless.rehearsal import play_match

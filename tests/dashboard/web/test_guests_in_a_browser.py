@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from bench.footprint import free_port
 from bench.phones import serving
-from engine.messages import LIVE_ROUTE, Live, Orders
+from engine.contracts.messages import LIVE_ROUTE, Live, Orders
 from engine.record import Record
 from engine.replay import replay
 from ratscrew.headless.rehearsal import play_match

@@ -5,7 +5,7 @@ import pytest
 
 from dashboard.web.game_charts import holdings
 from engine.cards import SEATS
-from engine.messages import Match
+from engine.contracts.messages import Match
 from engine.referee import Referee
 from engine.replay import replay
 from engine.rules import PRESETS

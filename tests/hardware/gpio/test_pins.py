@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.wiring import Button, Edge, Lamp
+from engine.contracts.wiring import Button, Edge, Lamp
 from hardware.gpio.buttons import CONFIRM_US, RESOLUTION_US, SLOW_US, PinButtons
 from hardware.gpio.lamps import PinLamps
 from hardware.gpio.mock_pins import StampedMockFactory

@@ -5,8 +5,8 @@ from msgspec.structs import replace
 
 from engine.patterns import PATTERNS, Pattern
 from engine.rules import CLASSIC, parse_rules
-from hardware.screen import cards
-from ratscrew.table.demo import demo
+from hardware.screen.art import cards
+from ratscrew.table.modes.demo import demo
 from tests.hardware.screen.test_drawing import SCREENS, drawn, put, words  # noqa: F401
 
 

@@ -11,18 +11,18 @@ from msgspec.structs import replace
 
 from bench.drawing import bot_game
 from engine.cards import DECK, deal_out
+from engine.contracts.scene import Player, Scene
 from engine.events import NEVER
 from engine.patterns import PATTERNS
 from engine.referee import Referee
 from engine.rules import CLASSIC, PRESETS, Rules
-from hardware.scene import Player, Scene
-from hardware.screen import lettering
-from hardware.screen.gallery import Gallery
-from hardware.screen.lettering import Text
+from hardware.screen.drawing import lettering
+from hardware.screen.drawing.lettering import Text
+from hardware.screen.drawing.palette import INK, SEAT
+from hardware.screen.drawing.pen import Pen
+from hardware.screen.drawing.shapes import Shape, slab
+from hardware.screen.drawing.sprites import Gallery
 from hardware.screen.painter import Painter
-from hardware.screen.palette import INK, SEAT
-from hardware.screen.pen import Pen
-from hardware.screen.shapes import Shape, slab
 from tools.scenes import game_at, screens
 
 SIZE = (400, 240)

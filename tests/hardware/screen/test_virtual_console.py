@@ -7,7 +7,7 @@ import sys
 
 SERVICE = """
 import fcntl, os, termios
-from hardware.screen import virtual_console
+from hardware.screen.display import virtual_console
 fcntl.ioctl(0, termios.TIOCSCTTY, 0)
 virtual_console._GET_KEYBOARD_MODE = termios.FIONREAD  # which a pty answers too
 console = virtual_console.VirtualConsole()

@@ -8,12 +8,13 @@ from contextlib import closing
 import pygame
 import pytest
 
+from engine.contracts.scene import Scene
+from engine.contracts.wiring import Button
 from engine.errors import RatscrewError
-from engine.wiring import Button
 from hardware.keyboard import Keyboard
-from hardware.scene import Scene
-from hardware.screen import Screen, direct, probe
-from hardware.screen.display import fitted
+from hardware.screen import Screen, probe
+from hardware.screen.display import kms
+from hardware.screen.display.opening import fitted
 
 LOBBY = Scene("lobby", (1, 2))
 
@@ -99,8 +100,8 @@ def pi(machine, monkeypatch):
     monkeypatch.setenv("SDL_RENDER_VSYNC", "")
     monkeypatch.delenv("SDL_RENDER_VSYNC")
     monkeypatch.setattr(pygame.display, "get_driver", lambda: "KMSDRM")
-    monkeypatch.setattr(direct, "is_the_only_way", lambda: True)
-    monkeypatch.setattr(direct, "LIBRARIES", {})
+    monkeypatch.setattr(kms, "is_the_only_way", lambda: True)
+    monkeypatch.setattr(kms, "LIBRARIES", {})
     (machine.folder / "card1").touch()
     return machine
 
@@ -128,13 +129,13 @@ def test_what_is_in_the_way_is_named(pi, monkeypatch):
         raise PermissionError
 
     pi.screen("HDMI-A-1")
-    assert direct.obstacle() is None
-    monkeypatch.setattr(direct.fcntl, "ioctl", refuse)
-    assert "another program holds the screen" in direct.obstacle()
-    monkeypatch.setattr(direct, "DRI", pi.folder / "nowhere")
-    assert "nowhere/card1 cannot be opened" in direct.obstacle()
-    monkeypatch.setattr(direct, "LIBRARIES", {"libegl1": ["libnone.so"], "libc6": ["libnone.so", None]})
-    assert "`sudo apt install libegl1`" in direct.obstacle()
+    assert kms.obstacle() is None
+    monkeypatch.setattr(kms.fcntl, "ioctl", refuse)
+    assert "another program holds the screen" in kms.obstacle()
+    monkeypatch.setattr(kms, "DRI", pi.folder / "nowhere")
+    assert "nowhere/card1 cannot be opened" in kms.obstacle()
+    monkeypatch.setattr(kms, "LIBRARIES", {"libegl1": ["libnone.so"], "libc6": ["libnone.so", None]})
+    assert "`sudo apt install libegl1`" in kms.obstacle()
 
 
 def test_a_failure_of_sdl_is_tried_again_ever_more_seldom(time, monkeypatch):

@@ -4,19 +4,19 @@ from random import Random
 
 import pytest
 
+from engine.contracts.scene import Player
+from engine.contracts.wiring import SERVICE, Button, Edge
 from engine.events import Judged
 from engine.record import Header, parse_record
 from engine.replay import replay
 from engine.rules import CLASSIC, PRESETS
-from engine.wiring import SERVICE, Button, Edge
-from hardware.scene import Player
 from hardware.usb.buttons import UsbButtons
 from hardware.usb.kernel import FORBIDDEN, IN_USE
 from hardware.usb.keys import UsbKey
 from ratscrew.cabinet.inputs import NoLamps
-from ratscrew.table.dealer import Dealer
+from ratscrew.table.game.dealer import Dealer
+from ratscrew.table.game.journal import Journal
 from ratscrew.table.house import House, Lineup
-from ratscrew.table.journal import Journal
 from ratscrew.table.table import Table
 from tests.hardware.usb.model import BUTTONS, KEYBOARD
 

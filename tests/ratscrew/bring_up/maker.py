@@ -1,7 +1,7 @@
 """A maker at the setup's pages, on a virtual clock."""
 
-from engine.wiring import SERVICE, Button
-from hardware.scene import HOLD_US
+from engine.contracts.scene import HOLD_US
+from engine.contracts.wiring import SERVICE, Button
 from ratscrew.bring_up.setup.contacts import CANDIDATES
 from ratscrew.bring_up.setup.pages import QUIET_US, Pages
 from ratscrew.bring_up.setup.questions import Found

@@ -10,10 +10,10 @@ import pytest
 from click.testing import CliRunner
 
 from bench.footprint import free_port
+from engine.contracts.wiring import Button, Delivery, Edge, Lamp
 from engine.errors import RatscrewError
-from engine.wiring import Button, Delivery, Edge, Lamp
 from hardware.gpio.mock_pins import StampedMockFactory
-from ratscrew.bring_up import checks, examination, terminal_switch_test
+from ratscrew.bring_up import checks, doctor, terminal_switch_test
 from ratscrew.cli import main
 from ratscrew.config.reading import Config
 from tests.ratscrew.running import run
@@ -71,9 +71,9 @@ def bench(monkeypatch, wiring_only):
     bench = Bench()
     monkeypatch.setattr(terminal_switch_test, "deliveries", bench.deliveries)
     monkeypatch.setattr(terminal_switch_test, "now_us", lambda: bench.now_us)
-    monkeypatch.setattr(examination, "open_usb", lambda pinout, stack: bench)
-    monkeypatch.setattr(examination, "find_chip", lambda: "a chip")
-    monkeypatch.setattr(examination, "open_pins", lambda stack: stack.enter_context(StampedMockFactory()))
+    monkeypatch.setattr(doctor, "open_usb", lambda pinout, stack: bench)
+    monkeypatch.setattr(doctor, "find_chip", lambda: "a chip")
+    monkeypatch.setattr(doctor, "open_pins", lambda stack: stack.enter_context(StampedMockFactory()))
     monkeypatch.setattr("ratscrew.cabinet.inputs.PinLamps", lambda pins, lamps, active_low: bench)
     return bench
 

@@ -4,8 +4,8 @@ import os
 
 import pytest
 
+from engine.contracts.wiring import Lamp
 from engine.errors import RatscrewError
-from engine.wiring import Lamp
 from hardware.gpio.mock_pins import StampedMockFactory
 from hardware.usb.keys import UsbKey
 from ratscrew.bring_up.setup import contacts, terminal

@@ -4,8 +4,8 @@ from random import Random
 
 import pytest
 
+from engine.contracts.wiring import SERVICE, Button, Lamp
 from engine.errors import RatscrewError
-from engine.wiring import SERVICE, Button, Lamp
 from hardware.gpio.pinout import DEFAULT_PINOUT, Pinout
 from hardware.usb.keys import UsbKey
 from ratscrew.bring_up.setup.pages import IDLE_US, WELCOME

@@ -10,12 +10,12 @@ from pathlib import Path
 import pytest
 
 from engine.errors import RatscrewError
-from ratscrew.cabinet import broadcast
-from ratscrew.cabinet.broadcast import MAX_FOLLOWERS, Broadcast, address_of
-from ratscrew.cabinet.console import json_gap
-from ratscrew.cabinet.follower import follow
-from ratscrew.cabinet.line_writer import MAX_WAITING, LineWriter
-from ratscrew.table.events import Entered, Notice, Ready, Warned
+from ratscrew.cabinet.stream import server
+from ratscrew.cabinet.stream.client import follow
+from ratscrew.cabinet.stream.console import json_gap
+from ratscrew.cabinet.stream.line_writer import MAX_WAITING, LineWriter
+from ratscrew.cabinet.stream.server import MAX_FOLLOWERS, EventServer, address_of
+from ratscrew.table.events import Notice, PhaseBegan, Ready, Warned
 from tests.ratscrew.running import PATIENCE_S
 
 
@@ -24,7 +24,7 @@ def following(data, on_waiting=lambda: pytest.fail("no table was found")):
 
 
 def broadcasting(data, *events):
-    table = Broadcast(data, pytest.fail)
+    table = EventServer(data, pytest.fail)
     table.announce([Ready(), *events])
     return table
 
@@ -59,7 +59,7 @@ def assert_accounts_for(events, count):
 
 
 def test_a_latecomer_gets_the_present_phase_marked_as_past(tmp_path):
-    with closing(broadcasting(tmp_path, Entered("lobby"), Entered("game"), Warned(1))) as table:
+    with closing(broadcasting(tmp_path, PhaseBegan("lobby"), PhaseBegan("game"), Warned(1))) as table:
         with connected(tmp_path) as witness:
             table.announce([Warned(2)])
             while '"seat": 2' not in witness.readline():
@@ -78,13 +78,13 @@ def test_a_latecomer_gets_the_present_phase_marked_as_past(tmp_path):
 @pytest.mark.parametrize("abstract", [True, False])
 def test_one_that_waited_gets_all_whatever_the_folder_is_called(tmp_path, monkeypatch, abstract):
     """The folder does not exist, so nothing can have been written there."""
-    monkeypatch.setattr(broadcast, "HAS_ABSTRACT_SOCKETS", abstract and broadcast.HAS_ABSTRACT_SOCKETS)
+    monkeypatch.setattr(server, "HAS_ABSTRACT_SOCKETS", abstract and server.HAS_ABSTRACT_SOCKETS)
     data = tmp_path / ("long" * 60) / os.fsdecode(b"\xff")
     Path("link").symlink_to(data)
     with ExitStack() as stack:
 
         def start():
-            stack.enter_context(closing(broadcasting(data, Entered("lobby"), Entered("game"))))
+            stack.enter_context(closing(broadcasting(data, PhaseBegan("lobby"), PhaseBegan("game"))))
 
         phases = [event.get("phase") for event in islice(following(Path("link"), start), 3)]
     assert (phases, data.parent.exists()) == ([None, "lobby", "game"], False)
@@ -93,7 +93,7 @@ def test_one_that_waited_gets_all_whatever_the_folder_is_called(tmp_path, monkey
 def test_one_that_stalls_holds_no_other_up_and_learns_what_it_missed(tmp_path):
     count = 4 * MAX_WAITING
     with (
-        closing(Broadcast(tmp_path, pytest.fail)) as table,
+        closing(EventServer(tmp_path, pytest.fail)) as table,
         connected(tmp_path) as stalled,
         connected(tmp_path) as reader,
     ):
@@ -124,21 +124,21 @@ def test_one_follower_too_many_is_told_so_and_one_that_has_left_makes_room(tmp_p
 
 def test_a_table_that_cannot_listen_says_so_and_goes_on(tmp_path):
     said = []
-    with closing(broadcasting(tmp_path)), closing(Broadcast(tmp_path, said.append)) as second:
-        second.announce([Entered("game")])
+    with closing(broadcasting(tmp_path)), closing(EventServer(tmp_path, said.append)) as second:
+        second.announce([PhaseBegan("game")])
     assert ["cannot follow this table" in line for line in said] == [True]
 
 
 def test_a_latecomer_to_a_long_phase_gets_its_opening_and_its_latest_events(tmp_path):
     count = 2 * MAX_WAITING
-    with closing(broadcasting(tmp_path, Entered("lobby"), Entered("game"))) as table:
+    with closing(broadcasting(tmp_path, PhaseBegan("lobby"), PhaseBegan("game"))) as table:
         with connected(tmp_path) as witness:
             table.announce(numbered(range(count)))
             while f'"{count - 1}"' not in witness.readline():
                 pass
         events = following(tmp_path)
         assert [event.get("phase") for event in islice(events, 2)] == [None, "game"]
-        assert assert_accounts_for(events, count) == count - broadcast.KEPT
+        assert assert_accounts_for(events, count) == count - server.KEPT
 
 
 def test_a_link_that_is_made_while_it_waits_is_followed(tmp_path):

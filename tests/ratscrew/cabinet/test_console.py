@@ -1,8 +1,8 @@
 import os
 
-from hardware.screen.display import no_stderr
-from ratscrew.cabinet.console import Console
-from ratscrew.cabinet.line_writer import LineWriter
+from hardware.screen.display.opening import no_stderr
+from ratscrew.cabinet.stream.console import Console
+from ratscrew.cabinet.stream.line_writer import LineWriter
 
 
 def test_a_line_is_heard_while_the_sound_library_is_silenced(capfd):

@@ -9,9 +9,9 @@ import pytest
 
 from engine.events import Press
 from engine.record import parse_record
-from ratscrew.cabinet import disk_journal
-from ratscrew.cabinet.disk_journal import DiskJournal
-from ratscrew.cabinet.journal_folder import JournalFolder
+from ratscrew.cabinet.journal import disk_journal
+from ratscrew.cabinet.journal.disk_journal import DiskJournal
+from ratscrew.cabinet.journal.folder import JournalFolder
 from ratscrew.files import read_record
 from tests.ratscrew.cabinet.test_disk_journal import (
     HEADER,

@@ -7,8 +7,8 @@ from queue import SimpleQueue
 
 import pytest
 
-from ratscrew.cabinet.disk_journal import DiskJournal
-from ratscrew.cabinet.syncer import Syncer
+from ratscrew.cabinet.journal.disk_journal import DiskJournal
+from ratscrew.cabinet.journal.folder import Syncer
 from tests.ratscrew.cabinet.test_disk_journal import HEADER, IGNORED, LAST, journalled
 from tests.ratscrew.running import PATIENCE_S, journals
 

@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 from bench.footprint import free_port
-from ratscrew.cabinet.broadcast import Broadcast, address_of
+from ratscrew.cabinet.stream.server import EventServer, address_of
 from ratscrew.table.events import Ready
 from tests.ratscrew.running import (
     DIRECT,
@@ -132,7 +132,7 @@ def test_ctrl_c_ends_it_quietly():
 
 def test_a_closed_pipe_ends_it_quietly_though_nothing_more_happens():
     with (
-        closing(Broadcast(Path("data"), pytest.fail)) as table,
+        closing(EventServer(Path("data"), pytest.fail)) as table,
         subprocess.Popen(EVENTS, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as follower,
     ):
         table.announce([Ready()])
@@ -143,7 +143,7 @@ def test_a_closed_pipe_ends_it_quietly_though_nothing_more_happens():
 
 def test_output_that_cannot_be_written_is_an_error():
     Path("read-only").touch()
-    with closing(Broadcast(Path("data"), pytest.fail)) as table, Path("read-only").open() as output:
+    with closing(EventServer(Path("data"), pytest.fail)) as table, Path("read-only").open() as output:
         table.announce([Ready()])
         result = subprocess.run(EVENTS, stdout=output, stderr=subprocess.PIPE, text=True, timeout=PATIENCE_S)
     assert (result.returncode, result.stderr.split(":")[0]) == (1, "The events cannot be written")

@@ -10,7 +10,7 @@ import pytest
 
 from bench.footprint import free_port
 from bench.power_cut import kill_many
-from engine.messages import TOKEN_FILE
+from engine.contracts.messages import TOKEN_FILE
 from tests.ratscrew.running import (
     RATSCREW,
     Running,

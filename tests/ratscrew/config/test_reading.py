@@ -1,8 +1,8 @@
 import pytest
 
+from engine.contracts.wiring import SERVICE, Button, Lamp
 from engine.errors import RatscrewError
 from engine.rules import PRESETS
-from engine.wiring import SERVICE, Button, Lamp
 from hardware.gpio.pinout import DEFAULT_PINOUT
 from ratscrew.config.reading import Config, load_config, parse_config
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from engine.contracts.wiring import Button, Lamp
 from engine.errors import RatscrewError
-from engine.wiring import Button, Lamp
 from hardware.gpio.pinout import DEFAULT_PINOUT, Pinout
 from ratscrew.config.reading import load_config
 from ratscrew.config.saving import Wiring, save_volume, save_wiring

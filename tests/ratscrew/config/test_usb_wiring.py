@@ -2,8 +2,8 @@ from contextlib import ExitStack
 
 import pytest
 
+from engine.contracts.wiring import SERVICE, Button, Lamp
 from engine.errors import RatscrewError
-from engine.wiring import SERVICE, Button, Lamp
 from hardware.gpio.pinout import DEFAULT_PINOUT, Pinout
 from hardware.usb.kernel import Kernel
 from hardware.usb.keys import UsbKey

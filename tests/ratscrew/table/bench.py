@@ -3,16 +3,16 @@
 from random import Random
 
 from engine.cards import SEATS
+from engine.contracts.scene import Player
+from engine.contracts.wiring import Button, Delivery, Edge
 from engine.events import Judged
 from engine.patterns import showing
 from engine.record import Header, parse_record
 from engine.reflex import FLIPS_US, RULES
 from engine.rules import CLASSIC, PRESETS
-from engine.wiring import Button, Delivery, Edge
-from hardware.scene import Player
-from ratscrew.table.dealer import Dealer
+from ratscrew.table.game.dealer import Dealer
+from ratscrew.table.game.journal import Journal
 from ratscrew.table.house import House, Lineup
-from ratscrew.table.journal import Journal
 from ratscrew.table.table import Table
 
 
@@ -24,16 +24,21 @@ class Journals(Journal):
         self.ended = []
 
     def end(self, scored):
+        super().end(scored)
         self.ended.append((bytes(self.text), scored))
 
 
 class Bench:
     name, resolution_us, bounces = "test", 1, False
 
-    def __init__(self, dealt=True, rules=CLASSIC, seats=SEATS, seed=0, takes_names=False, journal=None):
+    def __init__(
+        self, dealt=True, rules=CLASSIC, seats=SEATS, seed=0, takes_names=False, journal=None, controls=None
+    ):
         self.journal, self.events, self.now_us, self.lit = journal or Journals(), [], 0, frozenset()
         house = House(seats, {"house": rules} | PRESETS, takes_names=takes_names)
-        self.table = Table(0, house, self, self, Dealer(self, Random(seed)), self.journal, Random(seed))
+        self.table = Table(
+            0, house, self, self, Dealer(self, Random(seed)), self.journal, Random(seed), controls
+        )
         if dealt:
             header = Header({1: ("5H", "9C"), 2: ("5S", "4D")}, 1)
             self.table.start(Lineup({1: Player(), 2: Player()}, "classic", CLASSIC), header)

@@ -7,7 +7,7 @@ from engine.cards import SEATS
 from engine.events import Burned
 from engine.patterns import PATTERNS
 from engine.rules import CLASSIC, PRESETS, Rules
-from ratscrew.table.demo import demo
+from ratscrew.table.modes.demo import demo
 from tests.ratscrew.table.bench import Bench
 from tests.ratscrew.table.test_walk_up import walk_up
 

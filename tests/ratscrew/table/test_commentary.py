@@ -6,16 +6,16 @@ from random import Random
 
 import pytest
 
+from engine.contracts.messages import Match, Offer, Orders
+from engine.contracts.wiring import Button, Delivery, Edge
 from engine.events import Burned, Judged
-from engine.messages import Match, Offer, Orders
 from engine.record import Mark, format_record, parse_record
 from engine.replay import replay
 from engine.rules import PRESETS, Rules
-from engine.wiring import Button, Delivery, Edge
 from ratscrew import SimulatedTable
-from ratscrew.table import play
-from ratscrew.table.commentary import retell
 from ratscrew.table.events import Dealt, Doubted, LinedUp, RunBegan, Unlocked, as_line
+from ratscrew.table.game import play
+from ratscrew.table.game.game_events import events_of
 from tests.ratscrew.table.bench import Bench
 
 HANDS = {1: "5H 9C 2D", 2: "5S 4D 8C"}
@@ -108,7 +108,7 @@ class Evening:
 
     def offer_name(self):
         seat, name = self._seats()[0], self.random.choice(["Ann", "Bo", "Zoë }"])
-        game = self.random.choice(["", self.bench.table.context.game])
+        game = self.random.choice(["", self.bench.table.context.journal.game])
         self._order(offers=(Offer(seat, name, game, str(self.random.random())),))
         self.bench.hold_both(seat)
 
@@ -146,7 +146,7 @@ class Evening:
         return self.random.sample([1, 2, 3, 4], self.random.choice([1, 1, 2, 3]))
 
     def _order(self, **orders):
-        self.bench.table.context.orders = Orders(**orders)
+        self.bench.table.context.dashboard.orders = Orders(**orders)
         self.bench.wait(0.001)
 
     def _power_on(self):
@@ -167,8 +167,8 @@ def check_evenings(seeds):
     for seed in seeds:
         for journal, events in Evening(seed).run(500):
             record, live = parse_record(bytes(journal), "journal"), of_the_game(events)
-            assert of_the_game(retell(record)) == live, seed
-            assert of_the_game(retell(parse_record(format_record(record), "sorted"))) == live, seed
+            assert of_the_game(events_of(record)) == live, seed
+            assert of_the_game(events_of(parse_record(format_record(record), "sorted"))) == live, seed
             kinds = Counter(event["event"] for event in live)
             if not record.header.reflex:
                 doubted = [race.won_us for race in replay(record)[0].races if race.is_in_doubt(record.doubts)]
@@ -200,7 +200,7 @@ def test_presses_that_the_record_leaves_out_are_marked_as_chatter():
     bench = Bench()
     assert {bench.press("flip", 2) for _ in range(1002)} == {"ignored"}
     assert [event.chatter for event in bench.seen(Judged)] == [False] * 1000 + [True] * 2
-    assert of_the_game(retell(bench.record)) == of_the_game(bench.events)
+    assert of_the_game(events_of(bench.record)) == of_the_game(bench.events)
 
 
 def test_a_lockout_ends_on_time_or_with_the_game():
@@ -266,7 +266,7 @@ def test_the_lineup_is_told_at_each_change_in_the_lobby_and_in_a_call():
     bench = Bench(dealt=False)
     bench.deliver(9000, (1000, "slap", 3), (2000, "slap", 1), (3000, "flip", 2), (4000, "slap", 3))
     bench.wait(1)
-    bench.table.context.orders = Orders(Match("m", "Final", {1: "Ann", 2: "Bo"}, Rules()))
+    bench.table.context.dashboard.orders = Orders(Match("m", "Final", {1: "Ann", 2: "Bo"}, Rules()))
     bench.wait(1)
     bench.press("slap", 2)
     assert bench.seen(LinedUp) == [

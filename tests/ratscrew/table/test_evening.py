@@ -6,8 +6,8 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
+from engine.contracts.messages import Offer, Orders
 from engine.events import Event, Judged
-from engine.messages import Offer, Orders
 from engine.record import parse_record
 from engine.replay import replay
 from engine.rules import PRESETS
@@ -43,9 +43,9 @@ def evening(preset, seats, seed):
             case "pile on":
                 bench.press(kind, *seats)
             case "offer":
-                game = random.choice(["", bench.table.context.game])
+                game = random.choice(["", bench.table.context.journal.game])
                 offer = Offer(seat, random.choice(["Ann", "Bo}"]), game, str(bench.now_us))
-                bench.table.context.orders = Orders(
+                bench.table.context.dashboard.orders = Orders(
                     offers=(offer,), shown_as=random.choice([{}, {"Ann": ""}])
                 )
                 bench.hold_both(seat)

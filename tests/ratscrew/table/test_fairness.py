@@ -5,7 +5,7 @@ import pytest
 from bench.baseline import modelled_winner
 from bench.fairness import DEAD_HEAT, IN_DOUBT, RIGHT, SILENT, run_rig
 from bench.races import people
-from engine.wiring import Button
+from engine.contracts.wiring import Button
 
 
 def test_with_every_fault_no_verdict_is_wrong_and_unmarked():
@@ -32,7 +32,7 @@ def test_at_peoples_gaps_nearly_every_verdict_is_plain():
     [
         ("hardware.gpio.buttons.SLOW_US", 0, 1),
         ("hardware.gpio.buttons.PinButtons.resolution_us", 20, 0),
-        ("ratscrew.table.rivals.Rivals.doubts", lambda *_: [], 1),
+        ("ratscrew.table.game.doubts.DoubtFinder.doubts", lambda *_: [], 1),
     ],
     ids=["trusting a slow kernel", "too fine a dead heat", "no marks"],
 )

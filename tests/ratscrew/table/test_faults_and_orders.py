@@ -3,13 +3,13 @@
 import pytest
 from msgspec.structs import replace
 
+from engine.contracts.messages import Match, Orders
+from engine.contracts.scene import Player
+from engine.contracts.wiring import Button
 from engine.events import Judged
-from engine.messages import Match, Orders
 from engine.record import Header
 from engine.replay import replay
 from engine.rules import CLASSIC, PRESETS
-from engine.wiring import Button
-from hardware.scene import Player
 from ratscrew.table.house import Lineup
 from tests.ratscrew.table.bench import Bench
 
@@ -75,7 +75,7 @@ def test_a_button_found_down_at_the_start_is_named():
 
 def test_a_match_is_called_waits_for_each_player_and_is_not_called_again():
     bench = Bench(dealt=False)
-    bench.table.context.orders = Orders(MATCH)
+    bench.table.context.dashboard.orders = Orders(MATCH)
     bench.deliver(10)
     bench.deliver(100, (20, "slap", 1), (30, "slap", 2), (40, "flip", 3))
     assert bench.table.scene().players == {1: Player("Ann"), 3: Player("Bo", ready=False)}
@@ -90,16 +90,16 @@ def test_a_match_is_called_waits_for_each_player_and_is_not_called_again():
 @pytest.mark.parametrize("slaps", [(), ((20, "slap", 1), (30, "slap", 3))])
 def test_the_operator_can_take_a_match_off_the_table(slaps):
     bench = Bench(dealt=False)
-    bench.table.context.orders = Orders(MATCH)
+    bench.table.context.dashboard.orders = Orders(MATCH)
     bench.deliver(10)
     bench.deliver(100, *slaps)
-    bench.table.context.orders = Orders()
+    bench.table.context.dashboard.orders = Orders()
     bench.deliver(200)
     assert bench.table.scene().phase == "attract"
 
 
 def test_a_walk_up_game_is_played_out_and_then_the_match_is_called_instead_of_a_rematch(race):
-    race.table.context.orders = Orders(MATCH)
+    race.table.context.dashboard.orders = Orders(MATCH)
     race.deliver(2000)
     assert race.table.scene().phase == "game"
     race.deliver(3_000_000, (3000, "slap", 1), (1_000_000, "flip", 1), (2_000_000, "flip", 2))
@@ -139,7 +139,7 @@ def test_a_race_that_was_open_at_a_restart_is_in_doubt(race):
 
 def test_a_call_answers_presses_that_do_not_help_it():
     bench = Bench(dealt=False)
-    bench.table.context.orders = Orders(MATCH)
+    bench.table.context.dashboard.orders = Orders(MATCH)
     bench.deliver(10)
     bench.deliver(100, (20, "flip", 1), (30, "slap", 2))
     assert (bench.answer(1), bench.answer(2)) == ("SLAP, not flip", "A match is next")

@@ -8,8 +8,8 @@ import pytest
 
 from dashboard.store import keys, recovery
 from dashboard.web.app import create_app
-from engine.messages import Orders
-from engine.wiring import Button, Lamp
+from engine.contracts.messages import Orders
+from engine.contracts.wiring import Button, Lamp
 from ratscrew.cabinet.controls import CabinetControls
 from ratscrew.cabinet.ending import Ending
 from ratscrew.config.reading import load_config
@@ -33,9 +33,8 @@ class Speaker:
 
 class Operator(Bench):
     def __init__(self, folder, service=True, at_power_on=True, dashboard="own"):
-        super().__init__(dealt=False)
         (folder / "table.toml").write_text("# Ours\n")
-        self.table.context.controls = self.controls = CabinetControls(
+        self.controls = CabinetControls(
             folder / "table.toml",
             folder,
             Speaker(),
@@ -47,6 +46,7 @@ class Operator(Bench):
             dashboard=dashboard,
             volume=80,
         )
+        super().__init__(dealt=False, controls=self.controls)
 
     def open(self):
         self.press("service", 0)
@@ -263,7 +263,7 @@ def test_the_address_comes_up_when_the_network_does_and_a_joined_table_has_no_pi
     assert not any("PIN" in choice for choice in operator.scene.prompt.choices)
     operator.choose("The dashboard's address")
     for orders in (None, Orders(), Orders(guest_url="http://10.0.0.5:8052/")):
-        operator.table.context.orders = orders
+        operator.table.context.dashboard.orders = orders
         seen.append(operator.scene.prompt.question)
     assert seen == [
         "The dashboard has yet to answer",

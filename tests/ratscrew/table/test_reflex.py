@@ -5,11 +5,11 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from engine.messages import Match, Orders
+from engine.contracts.messages import Match, Orders
+from engine.contracts.wiring import Lamp
 from engine.patterns import showing
 from engine.reflex import RULES
 from engine.rules import CLASSIC
-from engine.wiring import Lamp
 from ratscrew import SimulatedTable
 from ratscrew.cli import main
 from tests.ratscrew.table.bench import Bench, play_run
@@ -82,7 +82,7 @@ def test_a_run_in_doubt_says_so():
 
 def test_a_match_waits_for_the_run_to_end():
     bench = started(1)
-    bench.table.context.orders = Orders(Match("1-a", "Final", {1: "Ann", 2: "Bo"}, CLASSIC))
+    bench.table.context.dashboard.orders = Orders(Match("1-a", "Final", {1: "Ann", 2: "Bo"}, CLASSIC))
     play_run(bench, 1)
     bench.wait(7)
     assert (bench.phase, [scored for _, scored in bench.journal.ended]) == ("call", [True])

@@ -2,13 +2,13 @@
 
 import pytest
 
+from engine.contracts.wiring import Button, Delivery, Edge
 from engine.events import Judged, Press
 from engine.races import Race, Slap
 from engine.record import Header, Mark, Record
 from engine.replay import replay
-from engine.wiring import Button, Delivery, Edge
-from ratscrew.table.outcome import outcome_of
-from ratscrew.table.rivals import Rivals
+from ratscrew.table.game.doubts import DoubtFinder
+from ratscrew.table.game.outcome import outcome_of
 from tests.ratscrew.table.bench import Bench
 
 
@@ -37,14 +37,14 @@ def test_the_mark_reaches_the_screen_and_the_record(first, second, in_doubt):
 
 @pytest.mark.parametrize(("bot_us", "doubts"), [(107_019, [(5000, 107_019)]), (107_020, []), (50_000, [])])
 def test_a_handicapped_slap_meets_a_bots_where_it_lands(bot_us, doubts):
-    rivals = Rivals(resolution_us=20)
+    rivals = DoubtFinder(resolution_us=20)
     rivals.expect(Press(5000, 1, "slap"), Edge(9000, Button(1, "slap"), True, doubt_us=(9000, 11_000)))
     verdicts = [Judged(5000, 1, "slap", "won", delay_us=100_000), Judged(bot_us, 2, "slap", "beaten")]
     assert rivals.doubts(verdicts) == doubts
 
 
 def test_a_late_press_does_not_hide_a_dead_heat():
-    rivals = Rivals(resolution_us=10_000)
+    rivals = DoubtFinder(resolution_us=10_000)
     rivals.expect(Press(20_000, 2, "slap", True), Edge(20_000, Button(2, "slap"), True, late_us=12_000))
     verdicts = [Judged(5000, 1, "slap", "won"), Judged(20_000, 2, "slap", "beaten", late=True)]
     assert rivals.doubts(verdicts) == [(5000, 20_000)]

@@ -6,13 +6,13 @@ import pytest
 from msgspec.structs import replace
 
 from engine.cards import seeded_deck
+from engine.contracts.messages import Match, Orders
+from engine.contracts.wiring import Lamp
 from engine.events import Ended, Flipped
-from engine.messages import Match, Orders
 from engine.record import Header, Labels, Record, format_record
 from engine.replay import replay
 from engine.rules import CLASSIC, PRESETS
 from engine.slap_times import fastest_slaps
-from engine.wiring import Lamp
 from ratscrew.table.events import Abandoned, Booked, Dealt, Seated, Warned
 from tests.ratscrew.table.bench import Bench
 
@@ -218,7 +218,7 @@ def test_a_bot_that_a_passer_by_took_over_and_left_is_in_the_rematch():
 
 def test_nobody_is_promised_the_next_game_when_a_match_is_waiting():
     bench = started(1, 2)
-    bench.table.context.orders = Orders(Match("m", "Final", {1: "Ann", 2: "Bo"}, CLASSIC))
+    bench.table.context.dashboard.orders = Orders(Match("m", "Final", {1: "Ann", 2: "Bo"}, CLASSIC))
     bench.press("slap", 3)
     assert (bench.answer(3), bench.seen(Booked), len(bench.seen(Dealt))) == ("A match is next", [], 1)
 
@@ -265,7 +265,7 @@ def test_a_restart_remembers_who_has_left_and_who_has_booked():
 def test_nobody_comes_or_goes_in_a_match_or_a_stacked_deal(match):
     bench = Bench(dealt=not match)
     if match:
-        bench.table.context.orders = Orders(Match("m", "Final", {1: "Ann", 2: "Bo"}, CLASSIC))
+        bench.table.context.dashboard.orders = Orders(Match("m", "Final", {1: "Ann", 2: "Bo"}, CLASSIC))
         bench.wait(1)
         bench.press("slap", 1, 2)
     assert (bench.press("slap", 3), bench.answer(3)) == ("ignored", "Not in this game")

@@ -1,0 +1,1 @@
+"""Getting a display from SDL, on a desktop or at a text console."""

@@ -1,0 +1,1 @@
+"""The means of drawing. None of it knows what a page shows."""

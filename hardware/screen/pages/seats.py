@@ -1,0 +1,200 @@
+"""A seat's panel: who sits there, their cards, and what they should do."""
+
+from functools import cache
+from typing import NamedTuple
+
+from engine.contracts.scene import DEAL_IN_US
+from engine.contracts.wiring import Button
+from engine.view import View
+from engine.wording import MATCH_IS_NEXT, PLACES, counted, slowed
+from hardware.keyboard import KEYS
+from hardware.screen.art.cards import BACK
+from hardware.screen.drawing.frame import Frame, drawable
+from hardware.screen.drawing.lettering import write
+from hardware.screen.drawing.palette import ALARM, CREAM, GOLD, INK, PALE, RED, SEAT
+from hardware.screen.drawing.pen import Pen, reused
+from hardware.screen.drawing.shapes import Shape, path, plate, slab
+
+LOCKOUT_STEPS = 8
+
+_POINTER = Shape(24, 28, path("M-7 -9 L8 0 L-7 9Z", INK, INK, 3))
+_PADLOCK = Shape(
+    60,
+    72,
+    path("M-15 -4 V-16 A15 15 0 0 1 15 -16 V-4", stroke=ALARM, line=8)
+    + path("M-23 -3 H23 V30 H-23Z", ALARM, ALARM, 6)
+    + path("M0 8 V19", stroke=INK, line=8),
+)
+BURN_US = 3_000_000  # for which a wrong slap's reason stays
+BURN_REASONS = {"no_pattern": "There was no pattern", "challenge_over": "The challenge was over"}
+
+
+class Status(NamedTuple):
+    words: str
+    colour: str = PALE
+    lit: bool = False  # the panel stands out, and the words are on the seat's colour
+
+
+def badge(pen: Pen, seat: int, x: float, y: float, size: int) -> None:
+    """The seat's colour always comes with its number."""
+    pen.put(slab(size, size, size / 2, SEAT[seat]), x, y)
+    write(pen, str(seat), x, y, size * 3 // 4, INK)
+
+
+def panel(pen: Pen, frame: Frame, seat: int) -> None:
+    scene = frame.scene
+    seated = seat in scene.players
+    view = scene.view if seated and scene.view and seat in scene.view.counts else None
+    locked = view.lockouts.get(seat) if view and frame.playing else None
+    name = drawable(scene.newcomers[seat], seat) if seat in scene.newcomers else frame.name(seat)
+    if seated and scene.players[seat].hidden and seat not in scene.newcomers:
+        name += " (name hidden)"
+    told = status(frame, seat, view)
+    if scene.solo or seat in scene.newcomers:
+        view = None
+    _panel(
+        pen,
+        seat,
+        name,
+        told,
+        view.counts[seat] if view else None,
+        view is not None and seat in view.out and not view.places,
+        view.delays_us.get(seat, 0) if view and not view.places else 0,
+        frame.keys,
+    )
+    if locked is not None:
+        _lockout(pen.at(-256, 0), frame, locked)
+    elif seated:
+        badge(pen, seat, -256, 0, 84)
+    else:
+        pen.put(slab(80, 80, 40, "none", SEAT[seat], 4), -256, 0)
+        write(pen, str(seat), -256, 0, 63, SEAT[seat])
+
+
+@reused
+def _panel(
+    pen: Pen, seat: int, name: str, told: Status, count: int | None, out: bool, delay_us: int, keys: bool
+) -> None:
+    words, colour, lit = told
+    name_y, status_y = (-38, 3) if keys else (-25, 28)
+    width = 490 if count is None else 350
+    pen.put(plate(640, 136, SEAT[seat]))
+    write(pen, name, -196, name_y, 34 if keys else 44, CREAM, 1, width - 160 if delay_us else width)
+    if delay_us:
+        write(pen, slowed(delay_us), 150, name_y, 26, ALARM, -1)
+    if lit:
+        for end in (pen, pen.at(0, 0, 2)):
+            end.put(_bracket(seat), -287, 0)
+        pen.put(slab(width, 38, 19, SEAT[seat]), -200, status_y, 1)
+        pen.put(_POINTER, -174, status_y)
+        write(pen, words, -154, status_y, 34, INK, 1, width - 56)
+    else:
+        write(pen, words, -196, status_y, 34, colour, 1, width + 10)
+    if keys:
+        _keys(pen.at(-196, 43), seat)
+    if out:
+        pen.put(slab(130, 76, 14, RED, CREAM, 4), 238, 0)
+        write(pen, "OUT", 238, 0, 54)
+    elif count is not None:
+        write(pen, str(count), 242, 0, 76, lean=-1)
+    if count:
+        pen.at(273, 0, zoom=0.14).put(BACK)
+
+
+@cache
+def _bracket(seat: int) -> Shape:
+    """A lit panel has one at each end. A whole rim would have a change of turn redraw two whole panels."""
+    outline = "M30 -64 H-8 A21 21 0 0 0 -29 -43 V43 A21 21 0 0 0 -8 64 H30"
+    return Shape(70, 138, path(outline, stroke=SEAT[seat], line=10))
+
+
+def _lockout(pen: Pen, frame: Frame, free_us: int) -> None:
+    pen.put(_PADLOCK, 0, -10)
+    step_us = max(1, frame.scene.rules.lockout_ms * 1000 // LOCKOUT_STEPS)
+    left = frame.steps_to(free_us, step_us) if frame.before(free_us) else 0
+    for step in range(min(left, LOCKOUT_STEPS)):
+        pen.put(slab(8, 12, 2, ALARM), step * 11 - 38, 42)
+
+
+def _keys(pen: Pen, seat: int) -> None:
+    for x, button in ((0, Button(seat, "flip")), (170, Button(seat, "slap"))):
+        label = KEYS[button].label
+        width = 36 if len(label) == 1 else 76
+        pen.put(slab(width, 26, 6, CREAM), x + width / 2, 0)
+        write(pen, label, x + width / 2, 0, 26, INK)
+        write(pen, button.kind.upper(), x + width + 10, 0, 26, PALE, 1)
+
+
+def status(frame: Frame, seat: int, view: View | None) -> Status:
+    usual = _seated(frame, seat, view) if seat in frame.scene.players else _empty(frame, seat)
+    answer = frame.answer(seat)
+    if seat in frame.scene.newcomers:
+        usual = Status("In from the next game", GOLD)
+    return Status(answer, GOLD, usual.lit) if answer else usual
+
+
+def _empty(frame: Frame, seat: int) -> Status:
+    scene = frame.scene
+    if scene.match_is_next:
+        return Status(MATCH_IS_NEXT)
+    if seat in scene.booked:
+        return Status("You are in the next game", GOLD)
+    if scene.phase == "lobby":
+        return Status("SLAP to join · FLIP adds a bot", GOLD)
+    if scene.phase == "game":
+        return (
+            Status("SLAP to be dealt in", GOLD) if frame.before(DEAL_IN_US) else Status("SLAP to play next")
+        )
+    return Status("" if scene.phase == "paused" else "SLAP to join", GOLD)
+
+
+def _seated(frame: Frame, seat: int, view: View | None) -> Status:
+    phase, player = frame.scene.phase, frame.scene.players[seat]
+    if phase == "lobby":
+        return (
+            Status("FLIP changes the bot")
+            if player.bot
+            else Status("FLIP to start · SLAP to leave", lit=True)
+        )
+    if phase in ("call", "paused"):
+        prompt = "SLAP when you are here" if phase == "call" else "SLAP to play on"
+        return Status("Ready") if player.ready else Status(prompt, lit=True)
+    if view is None:
+        return Status("FLIP for your go" if frame.scene.solo else "")
+    if frame.scene.solo:
+        return Status("SLAP the patterns" if phase == "reflex" else "Well played")
+    if seat in view.places:
+        place = view.places.index(seat) + 1
+        return Status("Winner!", lit=True) if place == 1 else Status(f"{PLACES[place]} place")
+    if seat in frame.scene.booked:
+        return _empty(frame, seat)
+    if player.away:
+        return Status("Press to come back", GOLD, seat == view.turn)
+    if player.bot and (frame.scene.walk_up or phase == "attract") and seat not in view.lockouts:
+        invitation = "SLAP to join" if phase == "attract" else "SLAP to take over"
+        return (
+            Status(invitation, lit=seat == view.turn and not frame.scene.hint)
+            if view.can_play(seat)
+            else _empty(frame, seat)
+        )
+    return _in_play(frame, seat, view)
+
+
+def _in_play(frame: Frame, seat: int, view: View) -> Status:
+    scene = frame.scene
+    burn = view.burn if view.burn and view.burn.seat == seat else None
+    if seat in view.lockouts:
+        return Status(BURN_REASONS[burn.reason] if burn else "Wrong slap", ALARM)
+    if scene.hint and (view.counts[seat] or seat in view.hopefuls):
+        return Status("SLAP, or a bot will" if seat in scene.warned else "SLAP it!", lit=True)
+    if seat in view.hopefuls:
+        return Status("SLAP to get back in", GOLD)
+    if seat in scene.warned:
+        return Status("FLIP, or a bot will", lit=True)
+    if seat == view.turn and not scene.hint and not view.is_challenge_lost:
+        return Status(f"FLIP · {counted(view.chances, 'chance')}" if view.chances else "Your FLIP", lit=True)
+    if burn and frame.before(burn.t_us + BURN_US):
+        return Status(BURN_REASONS[burn.reason], ALARM)
+    if seat in view.out:
+        return Status("No cards left")
+    return Status("Challenging", CREAM) if seat == view.challenger else Status("Watch the pile")

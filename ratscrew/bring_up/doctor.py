@@ -1,0 +1,161 @@
+"""One run of the doctor: every check in order, with what it found."""
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from engine.contracts.scene import SwitchReading
+from engine.contracts.wiring import SERVICE, Button, Lamp, Lamps, Source
+from engine.errors import RatscrewError
+from hardware.gpio.buttons import PinButtons
+from hardware.gpio.chip import find_chip, is_pi
+from hardware.gpio.pinout import Pinout
+from hardware.gpio.pins import StampedFactory, describe
+from ratscrew.bring_up import checks
+from ratscrew.bring_up.terminal_switch_test import CURES, LampTest, run_switch_test
+from ratscrew.cabinet.inputs import WIRED, NoLamps, lamps_of, open_lamps, open_pins, open_usb
+from ratscrew.config.reading import Config, load_config
+
+AT_REST_S = 2
+
+
+class Finding(Struct, frozen=True):
+    check: str
+    status: Literal["ok", "failed", "skipped"]
+    detail: str  # for a failure, the cause and the cure
+
+
+class Examination:
+    def __init__(self, switches_s: int | None, show: bool) -> None:
+        """`switches_s` is the length of the live switch test. Without it the buttons are watched at rest."""
+        self.findings: list[Finding] = []
+        self.readings: tuple[SwitchReading, ...] = ()
+        self._config = Config()
+        self._switches_s = switches_s
+        self._show = show
+        self._lamps_lit: set[Lamp] = set()
+
+    def run(self, config_path: Path | None, data: Path, kind: str | None, port: int | None) -> None:
+        is_read = self._check("configuration", lambda: self._load(config_path))
+        config = self._config
+        if checks.is_service_running():
+            cure = "Stop it with `sudo systemctl stop ratscrew`, and check again."
+            self._fail("service", f"The table is running, and holds the screen, sound and buttons. {cure}")
+        else:
+            self._check_wiring(kind or config.input or ("gpio" if is_pi() else None), is_read)
+            self._check("display", lambda: checks.display(config))
+            self._check("sound", lambda: checks.sound(config))
+            self._check("port", lambda: None if config.url else checks.port(config.host, port or config.port))
+        self._check("disk", lambda: checks.disk(data))
+        self._check("power", checks.power)
+
+    def _check_wiring(self, kind: str | None, is_read: bool) -> None:
+        lamps = lamps_of(kind, self._config.pinout)
+        uses_pins = kind == "gpio" or (kind == "usb" and lamps)
+        with ExitStack() as stack:
+            has_chip = self._check("chip", lambda: f"{find_chip()} can be opened" if uses_pins else None)
+            if not is_read:
+                self.findings.append(Finding("buttons", "skipped", "mend the configuration first"))
+                return
+            if kind == "usb":
+                self._check("buttons", lambda: self._usb(stack, has_chip))
+            elif has_chip:
+                self._check("buttons", lambda: self._gpio(stack))
+            self._check("serial", lambda: self._serial(stack, lamps) if kind == "serial" else None)
+        if kind in WIRED:
+            self._check("lamps", lambda: self._lamps(kind, lamps))
+        elif self._switches_s:
+            self._fail("buttons", "There are no switches to test. Name them: --input gpio, usb or serial.")
+
+    def _check(self, name: str, check: Callable[[], str | None]) -> bool:
+        """Whether it passed. A check may raise its one fault, or `_fail` for each of several."""
+        try:
+            found = check()
+        except checks.Skipped as reason:
+            self.findings.append(Finding(name, "skipped", str(reason)))
+            return False
+        except RatscrewError as error:
+            self._fail(name, str(error))
+            return False
+        if any(finding.check == name for finding in self.findings):
+            return False
+        self.findings.append(Finding(name, "ok" if found else "skipped", found or "does not apply here"))
+        return found is not None
+
+    def _fail(self, name: str, detail: str) -> None:
+        self.findings.append(Finding(name, "failed", detail))
+
+    def _load(self, path: Path | None) -> str:
+        self._config = load_config(path)
+        return str(self._config.path or "none, so the defaults")
+
+    def _gpio(self, stack: ExitStack) -> str:
+        if self._config.pinout.usb:
+            raise RatscrewError("The buttons are set up on USB. Use --input usb, or run `ratscrew setup`.")
+        pins = open_pins(stack)
+        free = self._free(pins)
+        source = stack.enter_context(closing(PinButtons(pins, free)))
+        return self._listen(source, list(free.buttons), open_lamps(pins, free, stack), list(free.lamps))
+
+    def _usb(self, stack: ExitStack, has_chip: bool) -> str:
+        source, buttons = open_usb(self._config.pinout, stack), self._config.pinout.all_buttons
+        if not has_chip:
+            return self._listen(source, buttons, NoLamps(), [])
+        pins = open_pins(stack)
+        free = self._free(pins)
+        return self._listen(source, buttons, open_lamps(pins, free, stack), list(free.lamps))
+
+    def _serial(self, stack: ExitStack, lamps: list[Lamp]) -> str:
+        from firmware_bridge.board import Board
+
+        board = stack.enter_context(closing(Board(self._config.serial_port)))
+        buttons = [button for button in self._config.pinout.all_buttons if button != SERVICE]
+        self._check("buttons", lambda: self._listen(board, buttons, board, lamps))
+        return board.description
+
+    def _free(self, pins: StampedFactory) -> Pinout:
+        """The pins that no other program holds."""
+        pinout = self._config.safe_pinout
+        parts: list[tuple[Button | Lamp, int]] = [*pinout.buttons.items(), *pinout.lamps.items()]
+        held = {gpio: (part, holder) for part, gpio in parts if (holder := pins.holder(gpio))}
+        if any(holder == "ratscrew" for _, holder in held.values()):
+            raise RatscrewError("A table is running, and holds the pins. Stop it.")
+        for gpio, (part, holder) in held.items():
+            self._fail(
+                "pins", f"{describe(gpio)}, {part}, is held by {holder!r}. Stop that, or use another pin."
+            )
+        self._check("pins", lambda: f"all {len(parts)} are free")
+        return replace(
+            pinout,
+            buttons={button: gpio for button, gpio in pinout.buttons.items() if gpio not in held},
+            lamps={lamp: gpio for lamp, gpio in pinout.lamps.items() if gpio not in held},
+        )
+
+    def _listen(self, source: Source, buttons: Sequence[Button], driver: Lamps, lamps: list[Lamp]) -> str:
+        live = self._switches_s is not None
+        lamp_test = LampTest(driver, lamps if live else [])
+        test = run_switch_test(source, buttons, lamp_test, self._switches_s or AT_REST_S, live and self._show)
+        self.readings, self._lamps_lit = test.readings(), lamp_test.were_lit
+        for reading in self.readings:
+            # Nobody was asked to press at rest, and the service button is optional.
+            may_rest = not live or reading.button == SERVICE
+            if not (reading.verdict == "ok" or (reading.verdict == "never pressed" and may_rest)):
+                self._fail("buttons", f"{str(reading.button).capitalize()} {CURES[reading.verdict]}")
+        if skew := test.skew():
+            self.findings.append(Finding("skew", "ok", f"{skew[0]} is stamped {skew[2]} us before {skew[1]}"))
+        return f"all {len(buttons)} are sound" + ("" if live else " at rest; --switches tests them live")
+
+    def _lamps(self, kind: str | None, lamps: list[Lamp]) -> str:
+        if kind != "serial" and not self._config.names_wiring:
+            raise checks.Skipped("no pin is driven until `ratscrew setup` has learnt the wiring")
+        if not lamps:
+            raise checks.Skipped("none is configured, so none will light; `ratscrew setup` adds them")
+        if not self._switches_s:
+            raise checks.Skipped(f"{len(lamps)} are configured; --switches lights them")
+        if len(self._lamps_lit) < len(lamps):
+            raise checks.Skipped(f"the test lit only {len(self._lamps_lit)} of {len(lamps)}")
+        return f"all {len(lamps)} were switched on; check the wires of any that stayed dark"

@@ -1,0 +1,1 @@
+"""The games on disk, and which of them a dashboard lacks."""

@@ -1,0 +1,1 @@
+"""The table's events, for a terminal and for programs."""
