@@ -33,22 +33,20 @@ def decode(data: bytes) -> str:
     raise RatscrewError("the list is not UTF-8 text. Save it as CSV UTF-8.")
 
 
-def read(text: str, column: str = "", headed: bool | None = None) -> tuple[list[Entry], Layout]:
+def read(text: str, column: str = "") -> tuple[list[Entry], Layout]:
     """Every line that might be a player, and the columns that were read.
 
     `column` is a heading or a number from 1, or several joined by "+".
-    `headed` says whether a table's first row is its headings, where none of them is a known one.
     """
-    text = _PACKAGING.sub("", re.sub(r"\r+\n?", "\n", text))
+    text = _PACKAGING.sub("", re.sub(r"\r\r?\n|\r", "\n", text))
     if text.count("\n") > MAX_LINES:
         raise RatscrewError(f"the list has over {MAX_LINES:,} lines. Is it the right file?")
     column = tidy(column).casefold()
-    separator = tables.separator_of(text, column)
     if column == WHOLE_LINE:
-        return lines.read(text, whole=True), tables.layout_of(text, separator)
-    if separator:
-        return tables.read(text, separator, column, headed)
+        return lines.read(text, whole=True), Layout()
+    if separator := tables.separator_of(text, column):
+        return tables.read(text, separator, column)
     heading = "" if column == "1" else column
-    if heading and heading not in (lines.unquoted(line).casefold() for line in text.split("\n")):
+    if heading and heading not in (tidy(line).strip('",; ').casefold() for line in text.split("\n")):
         raise WhichColumn(Layout(), column)
     return lines.read(text, heading), Layout()

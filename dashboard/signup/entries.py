@@ -1,22 +1,17 @@
-"""The lines of a sign-up list as players: which are left out, which cannot be added, and namesakes."""
+"""The people on a sign-up list: what each answered, who is on it twice, and namesakes."""
 
-import re
 from collections import Counter
 
+import regex
 from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.errors import RatscrewError
-from engine.names import MAX_NAME, name_key, parse_name, tidy
+from engine.names import MAX_NAME, name_key, parse_name
 
 MOST_QUOTED = 100  # characters
-ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+\.[\w.-]+")
-ABSENT = re.compile(
-    r"\b(not (attending|going|coming|playing)|can(no|['’])?t (come|make it)"
-    r"|declined|cancell?ed|refunded|reserves|wait(ing)?[ -]?list(ed)?)\b",
-    re.IGNORECASE,
-)
-_NOT_A_NAME = re.compile(r".*[:?]|(grand )?totals?\b[\W\d]*(players)?|[-=_*]{3,}", re.IGNORECASE)
+ADDRESS = regex.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]++\.[\w.-]+")
+CONTACT = regex.compile(rf"{ADDRESS.pattern}|(https?://|www\.)\S+|\+?\d([ ()./\p{{Pd}}]{{0,3}}\d){{6,}}")
 
 
 class Entry(Struct, frozen=True, omit_defaults=True):
@@ -25,15 +20,20 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     note: str = ""  # why it is left out, or what the host should check
     left_out: bool = False
     address: str = ""  # the row's e-mail address, which tells namesakes apart
+    remark: str = ""  # what stood beside the name
+    answers: tuple[tuple[str, str], ...] = ()  # each after its question: a heading, or "Part"
 
     def leaving_out(self, why: str) -> "Entry":
         return replace(self, note=why, left_out=True)
 
+    def answering(self, question: str, answer: str) -> "Entry":
+        return replace(self, answers=(*self.answers, (question, cut_short(answer))))
+
     @property
     def fault(self) -> str:
         """Why this name cannot be added as it stands, if it cannot."""
-        if ADDRESS.search(self.name):
-            return "this is an e-mail address. Keep only the name, or pick another column."
+        if CONTACT.search(self.name):
+            return "every guest could read this phone number or address. Keep only the name."
         try:
             parse_name(self.name)
         except RatscrewError as error:
@@ -41,37 +41,31 @@ class Entry(Struct, frozen=True, omit_defaults=True):
         return ""
 
 
-def cut_short(heading: str) -> str:
-    """For a note. Every row under a heading may get one, so a long heading must not be copied whole."""
-    return heading if len(heading) <= MOST_QUOTED else f"{heading[:MOST_QUOTED]}…"
-
-
-def screened(entry: Entry) -> Entry:
-    """Left out, if its own words show that it is no player."""
-    if not tidy(entry.name):
-        return entry.leaving_out("It has no name.")
-    if _NOT_A_NAME.fullmatch(entry.name):
-        return entry.leaving_out("It does not look like a name.")
-    if absent := ABSENT.search(entry.name):
-        return entry.leaving_out(f"It says “{absent[0]}”.")
-    return entry
+def cut_short(text: str) -> str:
+    """Every row under a heading quotes it, so a long one must not be copied whole."""
+    return text if len(text) <= MOST_QUOTED else f"{text[:MOST_QUOTED]}…"
 
 
 def without_repeats(entries: list[Entry]) -> list[Entry]:
-    """A name that comes again is the same person, unless both rows have addresses and these differ."""
-    seen: dict[str, set[str]] = {}
-    result = []
-    for entry in entries:
-        if entry.left_out:
-            result.append(entry)
+    """A name that comes again is the same person, unless both have addresses and these differ.
+
+    If they say something else this time, that is what counts.
+    """
+    result = list(entries)
+    places: dict[str, dict[str, int]] = {}  # by name, and then by address
+    for index, entry in enumerate(entries):
+        if entry.left_out and not entry.remark:
             continue
-        addresses = seen.setdefault(name_key(entry.name), set())
-        is_someone_else = entry.address and not addresses & {"", entry.address}
-        if addresses and not is_someone_else:
-            result.append(entry.leaving_out("The name is on the list already."))
-        else:
-            addresses.add(entry.address)
-            result.append(entry)
+        namesakes = places.setdefault(name_key(entry.name), {})
+        address = entry.address if entry.address and "" not in namesakes else next(iter(namesakes), "")
+        place = namesakes.setdefault(address, index)
+        earlier = entries[place]
+        if (earlier.answers, earlier.remark) != (entry.answers, entry.remark):
+            if not earlier.left_out:
+                result[place] = earlier.leaving_out(f"Their later answer, on line {entry.line}, replaces it.")
+            namesakes[address] = index
+        elif place != index:
+            result[index] = entry.leaving_out("The name is on the list already.")
     return result
 
 

@@ -1,122 +1,197 @@
-"""A sign-up list that was typed, or pasted from a chat: one name a line."""
+"""A sign-up list that was typed, or pasted from a chat: one name a line, perhaps in several parts."""
 
-import re
+from collections.abc import Iterator, Mapping
 
+import regex
+from msgspec import Struct
 from msgspec.structs import replace
 
-from dashboard.signup.entries import ABSENT, Entry, cut_short, screened
+from dashboard.signup.entries import CONTACT, Entry
+from dashboard.signup.names import HEADING, by_remarks, is_usual, marks_of, named
+from dashboard.signup.questions import PART
 from engine.errors import RatscrewError, shown
 from engine.names import tidy
 
 TITLE_LINES = 20
-HEADING = re.compile(
-    r"((full|your|display|first|given|player'?s?|participant|attendee)[ _]?)?"
-    r"(name|nickname|player|entrant|participant|attendee)s?( ?\([^()]*\))?[^\w#]*",
-    re.IGNORECASE,
-)
 
-_MARK = re.compile(
-    r"(\d{1,3} ?[.):–-]|[-*•–])( |$)"  # "1. ", "2 - ", "• "
-    r"|\d{1,3}[.)](?=[^\W\d])"  # "1.Ada"
-    r"|((\d\ufe0f?\u20e3)+|🔟)[.) ]*"  # keycaps
+_TITLE = regex.compile(
+    r"(?i)\b(sign[- ]?ups?|tournament|slap night|players|names|player list|name of|your name)\b"
+    r"|^(nombres?|noms?|nomes?|naam|namen|spieler|teilnehmer|jugador(es)?|participantes?)$"
 )
-_BARE_NUMBER = re.compile(r"(\d{1,3})(?:[ –-]+(?!\d)|$)")
-_FIRST_ITEM = re.compile(r"0?1(?!\d)|[-*•–]")
-_TITLE = re.compile(
-    r"\b(sign[- ]?ups?|tournament|slap night|players|names|player list|name of|your name)\b", re.IGNORECASE
-)
-_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
-_MORE_THAN_A_NAME = re.compile(r"[,;:!&+|@(]| (and|-) |( \S+){4}")
+_QUOTED = regex.compile(r'"((?:[^"]|"")*)"')
+_SEVERAL = regex.compile(r"[,;&/|]|(^| )\p{Ll}+ \p{Lu}")
+_ODD = {
+    # Names end in a capitalised word, as "Jan van Dijk" does, and are short.
+    "It reads like a sentence.": regex.compile(r"^(?=\p{Lu}|\S++ \S++ ).*+(?<= \p{Ll}\S*)|^(\S++ ){5}"),
+    "It is in capitals, unlike the others.": regex.compile(r"^(\P{L}*+\p{Lu}){3}[\P{L}\p{Lu}]*+$"),
+}
+
+
+class _Line(Struct, frozen=True):
+    entry: Entry
+    text: str = ""  # as written, after its mark
+    mark: str = ""  # its number or bullet
+    after_gap: bool = True
+
+    @property
+    def number(self) -> int:
+        digits = regex.match(r"\d{1,3}", self.mark.replace("\ufe0f\u20e3", "").replace("🔟", "10"))
+        return int(digits[0]) if digits else 0
+
+    @property
+    def is_bold(self) -> bool:
+        return not self.mark and self.text.startswith(("*", "_"))
+
+    @property
+    def is_dressed(self) -> bool:
+        return self.is_bold or bool(self.entry.remark)
+
+
+_EDGE = _Line(Entry("", left_out=True))  # the neighbour of the first line, and of the last
 
 
 def read(text: str, heading: str = "", whole: bool = False) -> list[Entry]:
     """`heading` is a line that stands above the names. `whole` takes a line with commas as one name."""
-    raw = [tidy(line).strip(",; ") for line in text.split("\n")]
-    filled = [Entry(unquoted(line), number) for number, line in enumerate(raw, 1) if line]
-    marks = marks_of([entry.name for entry in filled])
-    start = _first_name(filled, marks, heading)
-    entries = [
-        entry.leaving_out("It stands above the list.")
-        for entry in filled[:start]
-        if not _is_heading(entry, heading)
+    lines = _lines(text)
+    start = _start(lines, heading)
+    above = [
+        Entry(line.text, line.entry.line).leaving_out("It stands above the list.")
+        for line in lines[:start]
+        if not HEADING.fullmatch(line.entry.name)
     ]
-    is_one_line = sum(not screened(entry).left_out for entry in filled[start:]) == 1
-    section = ""
-    for entry, mark in zip(filled[start:], marks[start:], strict=True):
-        line, name = raw[entry.line - 1], entry.name.removeprefix(mark)
+    body = lines[start:] if whole else _one_name_each(lines[start:])
+    return above + by_remarks(_in_parts(_screened(body)))
+
+
+def _lines(text: str) -> list[_Line]:
+    written = [tidy(line).strip(",; ") for line in text.split("\n")]
+    filled = {number: line for number, line in enumerate(written, 1) if line}
+    marks = marks_of([line.removeprefix('"') for line in filled.values()])
+    lines = []
+    for (number, line), mark in zip(filled.items(), marks, strict=True):
         if line.startswith('"') and line.count('"') % 2:
-            raise RatscrewError(f"line {entry.line}: a quote is not closed. Close it, or take it out.")
-        if not mark and (name.endswith(":") or ABSENT.fullmatch(name)):
-            section = cut_short(name) if ABSENT.search(name) else ""
-        if not name:
-            continue
-        note = "It has no number or bullet, unlike the first. Check it." if marks[start] and not mark else ""
-        bare = screened(Entry(name, entry.line, note))
-        if bare.left_out:
-            entries.append(bare)
-        elif _is_heading(entry, heading):
-            entries.append(bare.leaving_out("It looks like a heading."))
-        elif section:
-            entries.append(bare.leaving_out(f"It stands under “{section}”."))
-        elif whole or _QUOTED.fullmatch(line):
-            entries.append(bare)
-        else:
-            entries += _people(bare) if is_one_line and not mark else [_doubted(bare)]
-    stands_apart = len(filled) > 2 and filled[0].line + 1 < filled[1].line == filled[2].line - 1
-    if stands_apart and not start and not marks[0] and entries and not entries[0].note:
-        entries[0] = replace(entries[0], note="It stands apart from the rest. Check that it is not a title.")
+            raise RatscrewError(f"line {number}: a quote is not closed. Close it, or take it out.")
+        if rest := line.replace(mark, "", 1):
+            lines.append(_Line(_entry(rest, number), rest, mark, number - 1 not in filled))
+    return lines
+
+
+def _entry(text: str, number: int) -> Entry:
+    """What is in quotes is a name as it stands."""
+    quoted = _QUOTED.fullmatch(text)
+    name = tidy(quoted[1].replace('""', '"')) if quoted else text
+    return Entry(name, number) if quoted and name and not CONTACT.search(name) else named(name, number)
+
+
+def _start(lines: list[_Line], heading: str) -> int:
+    """Names begin at item 1 or the first bullet, or else under a heading, or else under any title."""
+    top = [line.entry.name.casefold() for line in lines[:TITLE_LINES]]
+    first = next((index for index, line in enumerate(lines) if line.number), None)
+    if first is None:
+        first = next((index for index, line in enumerate(lines) if line.mark), None)
+    if first and lines[first].number <= 1:
+        has_heading = lines[first - 1].is_bold or lines[first - 1].text.endswith(":")
+        names = [line for line in lines[:first] if _is_plain(line.entry)]
+        # More names than that above the list are a part of their own.
+        if len(names) <= (1 if has_heading or lines[first - 1].mark else 2):
+            return first - has_heading
+    for index, name in enumerate(top[:first]):
+        if name == heading if heading else HEADING.fullmatch(name):
+            return index + 1
+    return next((index for index, name in enumerate(top) if index == first or not _TITLE.search(name)), 0)
+
+
+def _is_plain(entry: Entry) -> bool:
+    is_odd = any(pattern.search(entry.name) for pattern in (_TITLE, *_ODD.values()))
+    return not (is_odd or entry.left_out or entry.remark or regex.search(r"\d", entry.name))
+
+
+def _one_name_each(lines: list[_Line]) -> list[_Line]:
+    """A list of one line may have three or more names. Two cannot be told from "Day, Jo"."""
+    only, *others = [line for line in lines if not line.entry.left_out] or [_EDGE]
+    texts = [text.strip() for text in regex.findall(r'(?:"[^"]*"|[^,;])+', only.text) if text.strip()]
+    if others or only.mark or len(texts) < 2:
+        return lines
+    if len(texts) == 2:
+        raise RatscrewError(
+            f"line {only.entry.line}: {shown(only.text)} may be one name or two. "
+            "Put quotes round one name, or put two on lines of their own."
+        )
+    names = [_Line(_entry(text.removeprefix("and "), only.entry.line), text, "", False) for text in texts]
+    return [name for line in lines for name in (names if line is only else [line])]
+
+
+def _screened(lines: list[_Line]) -> list[_Line]:
+    """Leave out what does not look like its neighbours, and note what may not."""
+    names = [line.entry.name for line in lines if not line.entry.left_out]
+    odd = {why: shape for why, shape in _ODD.items() if not is_usual([bool(shape.search(n)) for n in names])}
+    alone = [line.after_gap and after.after_gap for _, line, after in _neighbours(lines)]
+    together = [line for line, is_alone in zip(lines, alone, strict=True) if not is_alone]
+    most_words = max([2, *(len(line.entry.name.split()) for line in together)])
+    result, is_listed = [], False
+    for line, is_alone in zip(lines, alone, strict=True):
+        entry, name = line.entry, line.entry.name
+        is_listed = is_listed or bool(line.mark)
+        stands_apart = is_alone and bool(together) and not line.mark
+        reasons = {
+            "It looks like a heading.": HEADING.fullmatch(name),
+            **{why: shape.search(name) for why, shape in odd.items()},
+            "It stands apart, and is longer than the names.": stands_apart and len(name.split()) > most_words,
+        }
+        doubts = {
+            "It stands out from the rest. Check that it is not a title.": stands_apart or line.is_bold,
+            "It has no number or bullet, unlike those above. Check it.": is_listed and not line.mark,
+            "Check that this is one person's name, and nothing more.": _SEVERAL.search(name),
+        }
+        if not entry.left_out and not _QUOTED.fullmatch(line.text):
+            why, doubt = _first_true(reasons), _first_true(doubts)
+            entry = entry.leaving_out(why) if why else replace(entry, note=f"{entry.note} {doubt}".strip())
+        result.append(replace(line, entry=entry))
+    return result
+
+
+def _first_true(cases: Mapping[str, object]) -> str:
+    return next((text for text, holds in cases.items() if holds), "")
+
+
+def _in_parts(lines: list[_Line]) -> list[Entry]:
+    """Each name answers with the heading of its part, or else with the part's number."""
+    entries, part, parts = [], "", set[str]()
+    for before, line, after in _neighbours(lines):
+        entry = line.entry
+        if _is_heading(before, line, after):
+            part = entry.name.strip("*_#=-: ")
+            entry = entry.leaving_out("It is read as a heading.")
+        elif _begins_part(before, line, after) and part in parts:
+            part = ""
+            if not (line.mark or entry.note):
+                entry = replace(entry, note="It begins a part. Check that it is not a heading.")
+        if not entry.left_out:
+            part = part or str(len(parts) + 1)
+            parts.add(part)
+            entry = entry.answering(PART, part)
+        entries.append(entry)
     return entries
 
 
-def unquoted(line: str) -> str:
-    line = tidy(line).strip(",; ")
-    return quoted[1].replace('""', '"').strip() if (quoted := _QUOTED.fullmatch(line)) else line
+def _is_heading(before: _Line, line: _Line, after: _Line) -> bool:
+    if line.mark or not line.entry.name or after is _EDGE:
+        return False
+    if after.mark:  # unless it is only a name that lacks its number
+        return not (before.number and after.number == before.number + 2)
+    if line.entry.left_out:  # "Who else?" and "..." change nothing for the names below
+        return not regex.search(r" \S*\?$|^[.…]+$", line.text)
+    return line.after_gap and line.is_dressed and not after.is_dressed
 
 
-def marks_of(names: list[str]) -> list[str]:
-    """The number or bullet before each name. A bare number is one only if it counts on, unlike "50 Cent"."""
-    bare = [_BARE_NUMBER.match(name) for name in names]
-    is_counted = {1, 2} <= {int(number[1]) for number in bare if number}
-    marks, count = [], 0
-    for name, number in zip(names, bare, strict=True):
-        mark = _MARK.match(name) or (
-            number if is_counted and number and int(number[1]) == count + 1 else None
-        )
-        marks.append(mark[0] if mark else "")
-        count += bool(mark)
-    return marks
+def _begins_part(before: _Line, line: _Line, after: _Line) -> bool:
+    if line.number:
+        return line.number == 1 != before.number
+    if line.mark and before.number:
+        return True
+    is_set_off = line.after_gap and not (before.after_gap and not before.number)
+    return (is_set_off or (line.is_bold and not before.is_bold)) and after is not _EDGE
 
 
-def _is_heading(entry: Entry, heading: str) -> bool:
-    return entry.name.casefold() == heading if heading else bool(HEADING.fullmatch(entry.name))
-
-
-def _first_name(filled: list[Entry], marks: list[str], heading: str) -> int:
-    """Names begin at item 1, or else under a heading, or else under any title."""
-    top = filled[:TITLE_LINES]
-    marked = next((index for index, mark in enumerate(marks) if mark), None)
-    if marked is not None and _FIRST_ITEM.match(marks[marked]) and sum(map(bool, marks)) >= min(marked, 2):
-        return marked
-    headings = (index + 1 for index, entry in enumerate(top) if _is_heading(entry, heading))
-    names = (index for index, entry in enumerate(top) if not _TITLE.search(entry.name))
-    return next(headings, 0) or next(names, 0)
-
-
-def _people(entry: Entry) -> list[Entry]:
-    """A list of one line may have three or more names. Two cannot be told from "Day, Jo"."""
-    parts = [unquoted(part) for part in re.findall(r'(?:"[^"]*"|[^,;])+', entry.name) if part.strip()]
-    if len(parts) > 2:
-        note = f"It is one of {len(parts)} names on its line."
-        return [_doubted(Entry(part.removeprefix("and "), entry.line, note)) for part in parts]
-    if len(parts) == 2:
-        raise RatscrewError(
-            f"line {entry.line}: {shown(entry.name)} may be one name or two. "
-            "Put quotes round one name, or put two on lines of their own."
-        )
-    return [_doubted(entry)]
-
-
-def _doubted(entry: Entry) -> Entry:
-    if _MORE_THAN_A_NAME.search(entry.name):
-        return replace(entry, note="Check that this is one person's name, and nothing more.")
-    return entry
+def _neighbours(lines: list[_Line]) -> Iterator[tuple[_Line, _Line, _Line]]:
+    return zip([_EDGE, *lines], lines, [*lines[1:], _EDGE], strict=False)

@@ -7,22 +7,24 @@ from itertools import islice, zip_longest
 from msgspec import Struct
 from msgspec.structs import replace
 
-from dashboard.signup.entries import ABSENT, ADDRESS, Entry, cut_short, screened
-from dashboard.signup.lines import HEADING, TITLE_LINES, marks_of
+from dashboard.signup.entries import ADDRESS, Entry, cut_short
+from dashboard.signup.lines import TITLE_LINES
+from dashboard.signup.names import HEADING, by_remarks, is_usual, marks_of, named
+from dashboard.signup.questions import PART
 from engine.errors import RatscrewError, shown
-from engine.names import tidy
+from engine.names import name_key, tidy
 
 MAX_COLUMNS = 100
 SAMPLE_ROWS = 500
+FEW_ANSWERS = 8
+FEW_ROWS = 4  # so few that each may well give another answer
 
 _SEPARATORS = "\t;,|"
 _ASKS_A_NAME = re.compile(r"\b(your (full )?name|call you)\b", re.IGNORECASE)
-_FIRST = re.compile(r"(your )?((first|given|fore)[ _-]?)?name\W*|first", re.IGNORECASE)
-_LAST = re.compile(r"(your )?(last|family|sur)[ _-]?name\W*|last", re.IGNORECASE)
-_ATTENDANCE = re.compile(
-    r"\b(rsvp|attend(ing|ance)?|coming|come|going|playing|status|response)\b", re.IGNORECASE
-)
-_NO = re.compile(r"(no|n|false|maybe|sorry)\b(?!/)", re.IGNORECASE)
+_FIRST = re.compile(r"(your |attendee )?((first|given|fore)[ _-]?)?name\W*|first", re.IGNORECASE)
+_LAST = re.compile(r"(your |attendee )?(last|family|sur)[ _-]?name\W*|last", re.IGNORECASE)
+# A date, an amount, an id or an address is no answer. A zero may be a no.
+_FIGURE = re.compile(r"@|://|^(\D*\d){2}|^(?!0$)\W*\d[\W\d]*$")
 _END = "the end"
 
 
@@ -34,14 +36,13 @@ class Layout(Struct, frozen=True):
     chosen: tuple[int, ...] = ()  # from 0
     headed: bool = False
 
+    def label(self, index: int) -> str:
+        top = self.top[index]
+        return cut_short(top) if self.headed and top and self.top.count(top) == 1 else f"Column {index + 1}"
+
     @property
     def source(self) -> str:
-        """The columns that were read, in words."""
-        labels = [
-            f"“{self.top[index]}”" if self.headed and self.top[index] else f"column {index + 1}"
-            for index in self.chosen
-        ]
-        return " + ".join(labels) or "each line"
+        return " + ".join(f"“{self.label(index)}”" for index in self.chosen)
 
 
 class WhichColumn(RatscrewError):
@@ -71,75 +72,56 @@ class _Row(Struct, frozen=True):
         return sum(map(bool, self.cells))
 
 
-class _Question(Struct, frozen=True):
-    """What a column's heading asks. It is worked out once, and not for each row."""
-
-    heading: str
-    mentions_coming: bool
-    is_plain: bool  # it asks nothing more than that
-
-
 def separator_of(text: str, column: str) -> str:
     """The mark that parts the headings, or else most lines. A list of lines has none."""
-    lines = list(islice(filter(None, (line.strip(_SEPARATORS + " ") for line in text.split("\n"))), 200))
-    bare = [re.sub(r'"[^"]*"', "x", line) for line in lines]
-    counts = {mark: sum(mark in line for line in bare) for mark in _SEPARATORS}
-    marks = sorted(_SEPARATORS, key=lambda mark: -counts[mark])
-    common = [mark for mark in marks if 2 * counts[mark] > len(lines)]
-    for line, outside_quotes in zip(lines[:TITLE_LINES], bare, strict=False):
+    lines = list(islice((line for line in text.split("\n") if line.strip(_SEPARATORS + " ")), 200))
+    bare = [re.sub(r'"[^"]*"', "x", line).strip(_SEPARATORS + " ") for line in lines]
+    marks = sorted(_SEPARATORS, key=lambda mark: -sum(mark in line for line in bare))
+    marks = [mark for mark in marks if any(mark in line for line in bare)]
+    common = [mark for mark in marks if is_usual([mark in line for line in bare])]
+    for line in lines[:TITLE_LINES]:
         for mark in marks:
             # "Player, Gary" is a name, unless most lines have commas.
-            parts_it = mark in outside_quotes and (mark in common or ", " not in line)
+            parts_it = mark in line and (mark in common or ", " not in line)
             if parts_it and _names_a_column([tidy(cell).strip('"') for cell in line.split(mark)], column):
                 return mark
-    # A spreadsheet pads its only heading, as in "Name,", when there are notes beside the names.
-    for line in text.strip().split("\n")[:TITLE_LINES]:
-        if counts[marks[0]] and marks[0] in line and HEADING.fullmatch(line.strip(marks[0] + '" ')):
-            return marks[0]
     is_one_column = any(HEADING.fullmatch(line.strip('"')) for line in lines[:TITLE_LINES])
-    is_one_row = len(lines) == 1 and not column and not counts["\t"]
+    is_one_row = len(lines) == 1 and not column and "\t" not in marks
     return common[0] if common and not is_one_column and not is_one_row else ""
 
 
-def layout_of(text: str, separator: str) -> Layout:
-    """The columns of a list that is read by whole lines, which need not be a sound table."""
-    try:
-        rows = _rows(text, separator) if separator else []
-    except RatscrewError:
-        rows = []
-    return _layout(rows, "", None)[1]
-
-
-def read(text: str, separator: str, column: str, headed: bool | None) -> tuple[list[Entry], Layout]:
+def read(text: str, separator: str, column: str) -> tuple[list[Entry], Layout]:
     rows = _rows(text, separator)
-    top, layout = _layout(rows, column, headed)
-    chosen = _given(layout, column) if column else _guessed(layout)
-    if not chosen:
-        raise WhichColumn(layout, column)
-    layout = replace(layout, chosen=chosen)
+    top, layout = _layout(rows, column)
+    above = [
+        Entry(tidy(" ".join(row.cells)), row.line, "It stands above the list.", True) for row in rows[:top]
+    ]
+    if layout.headed and not _names_a_column(rows[top].cells, column):
+        why = "It looks like the headings. If it is a player, put headings above it."
+        above.append(Entry(tidy(" ".join(map(rows[top].cell, layout.chosen))), rows[top].line, why, True))
     headings = rows[top].folded if layout.headed else []
     body = [row for row in rows[top:] if row.folded != headings]
-    names = [tidy(" ".join(map(row.cell, chosen))) for row in body]
-    entries = [
-        Entry(tidy(" ".join(row.cells)), row.line).leaving_out("It stands above the list.")
-        for row in rows[:top]
-    ]
+    texts = [tidy(" ".join(map(row.cell, layout.chosen))) for row in body]
+    last_wide = max((row.line for row in body if row.width > 1), default=0)
+    is_wide = is_usual([row.width > 2 for row in body if row.line <= last_wide])
     lines = text.split("\n")
-    questions = [_question(cell if layout.headed else "") for cell in layout.top]
-    for row, name, mark in zip(body, names, marks_of(names), strict=True):
-        address = ADDRESS.search(" ".join(row.cells).casefold())
-        entry = Entry(name.removeprefix(mark), row.line, address=address[0] if address else "")
+    entries, part = [], "1"
+    for row, name, mark in zip(body, texts, marks_of(texts), strict=True):
+        entry = named(name.removeprefix(mark), row.line)
         if headings and any(row.cells[len(headings) :]):
-            if separator == "," and f"{row.cell(chosen[-1])}, " in lines[row.line - 1]:
+            if separator == "," and f"{row.cell(layout.chosen[-1])}, " in lines[row.line - 1]:
                 raise RatscrewError(
                     f"line {row.line} has more columns than the heading. If its name has a comma, "
                     "put quotes round the name. If it ends in a note, give that column a heading."
                 )
             entry = replace(entry, note="Its row has more columns than the heading. Check the name.")
-        elif headed is None and not layout.headed and row is body[0]:
-            entry = replace(entry, note="It is read as a player. If it is a heading, give that to --column.")
-        entries.append(screened(_by_attendance(entry, row, questions)))
-    return entries, layout
+        is_alone = row.width == 1 and not _FIGURE.search(max(row.cells))
+        if is_alone and ((is_wide and row.line < last_wide) or name.endswith(":")):
+            part = max(row.cells).rstrip(":")
+            entry = entry.leaving_out("It is alone in its row, like a heading.")
+        address = ADDRESS.search(" ".join(row.folded))
+        entries.append(replace(entry, address=address[0] if address else "").answering(PART, part))
+    return above + by_remarks(_with_answers(entries, body, layout)), layout
 
 
 def _rows(text: str, separator: str) -> list[_Row]:
@@ -168,26 +150,25 @@ def _is_for_names(heading: str) -> bool:
     return bool(HEADING.fullmatch(heading) or _ASKS_A_NAME.search(heading))
 
 
-def _is_sole_heading(row: _Row) -> bool:
-    """A plural, such as "Players", may as well be a title above other headings, so it does not count."""
-    text = "".join(row.folded)
-    return row.width == 1 and _is_for_names(text) and not text.endswith("s")
-
-
-def _layout(rows: list[_Row], column: str, headed: bool | None) -> tuple[int, Layout]:
+def _layout(rows: list[_Row], column: str) -> tuple[int, Layout]:
     """Where the table begins: at the row that names a column, or else at the first with two values."""
-    wide = [index for index, row in enumerate(rows[:TITLE_LINES]) if row.width > 1]
-    named = [index for index in wide if _names_a_column(rows[index].cells, column)]
-    sure = [index for index in named if {"name", column} & set(filter(None, rows[index].folded))]
-    # "Player" may be a value too, so its row has to be wider than any title above it.
-    named = sure or [index for index in named if all(row.width < rows[index].width for row in rows[:index])]
-    named = named or [index for index, row in enumerate(rows[:TITLE_LINES]) if _is_sole_heading(row)]
-    top = next(iter(named or wide), 0)
+    first_rows = dict(enumerate(rows[:TITLE_LINES]))
+    naming = [index for index, row in first_rows.items() if _names_a_column(row.cells, column)]
+    sure = [index for index in naming if {"name", column} & set(filter(None, rows[index].folded))]
+    wide = [index for index, row in first_rows.items() if row.width > 1]
+    # "Player" may be a value too, so its row has to be wider than any above it. "Players" may be a title.
+    widest = [index for index in naming if all(row.width < rows[index].width for row in rows[:index])]
+    sole = [index for index in widest if not max(rows[index].folded).endswith("s")]
+    known = sure or [index for index in widest if index in wide] or sole
+    top = next(iter(known or wide), 0)
     table = [row.cells[:MAX_COLUMNS] for row in rows[top : top + SAMPLE_ROWS]]
     columns = list(zip_longest(*table, fillvalue=""))
+    is_like_the_rest = any(first and (first in rest or _FIGURE.search(first)) for first, *rest in columns)
     samples = tuple(next(filter(None, cells[1:]), "") for cells in columns)
-    layout = Layout(tuple(cells[0] for cells in columns), samples, (), bool(named or headed))
-    return top, layout
+    layout = Layout(tuple(cells[0] for cells in columns), samples, (), bool(known) or not is_like_the_rest)
+    if chosen := _given(layout, column) if column else known and _guessed(layout):
+        return top, replace(layout, chosen=chosen)
+    raise WhichColumn(layout, column)
 
 
 def _guessed(layout: Layout) -> tuple[int, ...]:
@@ -198,7 +179,7 @@ def _guessed(layout: Layout) -> tuple[int, ...]:
     lasts = [index for index, top in headings if _LAST.fullmatch(top)]
     if len(names) != 1 or len(lasts) > 1 or (lasts and not _FIRST.fullmatch(layout.top[names[0]])):
         return ()
-    return (*names, *lasts) if layout.headed else ()
+    return (*names, *lasts)
 
 
 def _given(layout: Layout, column: str) -> tuple[int, ...]:
@@ -209,19 +190,28 @@ def _given(layout: Layout, column: str) -> tuple[int, ...]:
     return tuple(known[part] for part in parts) if all(part in known for part in parts) else ()
 
 
-def _question(heading: str) -> _Question:
-    mentions_coming = bool(_ATTENDANCE.search(heading))
-    is_plain = mentions_coming and bool(_ATTENDANCE.fullmatch(re.findall(r"\w+", heading)[-1]))
-    return _Question(cut_short(heading), mentions_coming, is_plain)
+def _with_answers(entries: list[Entry], rows: list[_Row], layout: Layout) -> list[Entry]:
+    """Give each person their answers in the columns that divide the rows."""
+    result = list(entries)
+    people = [place for place, entry in enumerate(entries) if not entry.left_out]
+    for index, top in enumerate(layout.top):
+        if index in layout.chosen or _is_for_names(top) or _FIRST.fullmatch(top) or _LAST.fullmatch(top):
+            continue
+        spellings: dict[str, str] = {}
+        cells = {place: cell for place in people if (cell := rows[place].cell(index))}
+        answers = {
+            place: spellings.setdefault(name_key(cell).rstrip(".!"), cell) for place, cell in cells.items()
+        }
+        if _divides(list(answers.values()), len(people)):
+            question = layout.label(index)
+            for place, answer in answers.items():
+                result[place] = result[place].answering(question, answer)
+    return result
 
 
-def _by_attendance(entry: Entry, row: _Row, questions: list[_Question]) -> Entry:
-    """A plain "No" leaves someone out under "Are you coming?", but is only noted under "Coming by car?"."""
-    for question, answer in zip(questions, row.cells, strict=False):
-        says_no = question.mentions_coming and _NO.match(answer)
-        note = f"It says “{answer}”" + (f" under “{question.heading}”." if question.heading else ".")
-        if (says_no and question.is_plain) or ABSENT.fullmatch(answer):
-            return entry.leaving_out(note)
-        if says_no or ABSENT.search(answer):
-            entry = replace(entry, note=note)
-    return entry
+def _divides(answers: list[str], rows: int) -> bool:
+    """Whether a column's filled cells are a few answers, and not something of each row's own."""
+    kinds = len(set(answers)) + (len(answers) < rows)
+    are_few = kinds <= FEW_ROWS or kinds <= min(FEW_ANSWERS, rows - 1) or 2 * kinds <= rows
+    is_seldom_filled = 2 * len(answers) < rows
+    return kinds > 1 and are_few and (is_seldom_filled or not all(map(_FIGURE.search, answers)))

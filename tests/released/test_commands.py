@@ -20,7 +20,7 @@ FLAGS = {
     "replay": "--json",
     "simulate": "--games --players --levels --rules --config --seed --jobs --keep --json",
     "dashboard": "--data --port --host --reset-pin --restore",
-    "players import": "--dry-run --column --data",
+    "players import": "--dry-run --column --pick --all --data",
     "rehearse": "--players --format --rounds --tables --seed --json",
     "setup": "--service --remove-service --config --data",
     "doctor": "--switches --input --json --config --data --port",
@@ -156,10 +156,7 @@ def test_rehearse_gives_its_night():
 @pytest.mark.parametrize("column", ["Who", "2"])
 def test_players_import_reads_a_column(column):
     Path("list.csv").write_text("Team,Who\nRed,Ann\nBlue,Bo\n")
-    assert invoke("players", "import", "list.csv", "--dry-run", "--column", column).split()[-2:] == [
-        "Ann",
-        "Bo",
-    ]
+    assert invoke("players", "import", "list.csv", "--dry-run", "--column", column, "--all") == "Ann\nBo\n"
 
 
 def test_a_new_pin_has_eight_digits(stored):
