@@ -23,7 +23,7 @@ _MORE_BYTES: dict[str | None, int] = {
     "table.finished_games": MAX_BATCH_BYTES,
     # A list comes back as a field of the preview's form, where a byte may take three.
     "previewing.preview": 4 * signup.MAX_BYTES,
-    "hosting.sign_up": 4 * signup.MAX_BYTES,
+    "previewing.sign_up": 4 * signup.MAX_BYTES,
 }
 
 

@@ -20,7 +20,7 @@ def refuse(error: Exception) -> tuple[str | dict[str, str], int]:
     state, (status, message) = app_state(), _explain(error)
     if status == 413:
         message = (
-            signup.TOO_BIG if request.endpoint in ("previewing.preview", "hosting.sign_up") else _TOO_LONG
+            signup.TOO_BIG if request.endpoint in ("previewing.preview", "previewing.sign_up") else _TOO_LONG
         )
     if status >= 500:
         note_fault(state, error)

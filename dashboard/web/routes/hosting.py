@@ -1,7 +1,5 @@
 """The operator's desk, and what they do to the night as a whole."""
 
-from collections import Counter
-
 from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug import Response
 
@@ -15,8 +13,6 @@ from dashboard.web.acting import Answer, number_in, perform, stamp
 from dashboard.web.health import health
 from dashboard.web.night_view import about, waiting
 from dashboard.web.state import app_state
-from engine.errors import RatscrewError
-from engine.names import name_key, parse_name
 from engine.values import word
 
 routes = Blueprint("hosting", __name__, url_prefix="/operator")
@@ -40,25 +36,6 @@ def tonight() -> str:
         done=done,
         done_names=public.names(db, done[1].players if done else ()),
     )
-
-
-@routes.post("/sign-up")
-def sign_up() -> Answer:
-    db = app_state().db
-    names = [parse_name(typed) for typed in request.form.getlist("name") if typed.strip()]
-    if not names:
-        raise RatscrewError("the list has no names. Go back, and add one.")
-    keys = Counter(map(name_key, names))
-    if twice := next((name for name in names if keys[name_key(name)] > 1), None):
-        raise RatscrewError(
-            f"{twice} is in the list twice. Go back, and change one of the two or take it out."
-        )
-    expected = nights.tonight(db).expected
-    if coming := [
-        name for name in names if owners.find(db, name) not in expected or public.is_hidden(db, name)
-    ]:
-        return perform(lambda _: nights.arrivals(db, coming))
-    return redirect(url_for(".tonight", already=1), 303)
 
 
 @routes.post("/open")

@@ -1,5 +1,6 @@
 """The preview of a sign-up list."""
 
+import html
 import re
 from io import BytesIO
 
@@ -7,7 +8,12 @@ import pytest
 
 
 def names(response):
-    return re.findall(r'name="name" value="(.*?)"', response.text)
+    """Those that are ticked."""
+    return re.findall(r'(?s)name="take" value="\d+" checked.*?name="name" value="(.*?)"', response.text)
+
+
+def carried(response):
+    return html.unescape(re.search(r'name="entries" value="(.*?)"', response.text)[1])
 
 
 def upload(data):
@@ -24,23 +30,52 @@ def test_limits_are_refused_with_nothing_stored(bar):
 
 def test_those_already_in_count_towards_a_full_night(bar):
     bar.do("sign-up", name=[f"P{n}" for n in range(63)])
-    assert ">Add<" in bar.do("preview", list="p1\nAnn").text
+    assert "A night takes" not in bar.do("preview", list="p1\nAnn").text
     page = bar.do("preview", list="p1\nAnn\nBo").text
     assert "Already in" in page
-    assert "Take out 1." in page
-    assert ">Add<" not in page
+    assert "Untick 1." in page
 
 
 def test_the_page_asks_for_the_column(bar):
     listed = "Wer;Wo\nAnn;Bonn\n"
     assert "Which column" in bar.do("preview", list=listed).text
-    assert names(bar.do("preview", list=listed, list_column=1, list_headed="on")) == ["Ann"]
-    assert names(bar.do("preview", list=listed, list_column=[1, 2])) == ["Wer Wo", "Ann Bonn"]
+    assert names(bar.do("preview", list=listed, list_column=1)) == ["Ann"]
+    assert names(bar.do("preview", list=listed, list_column=[1, 2])) == ["Ann Bonn"]
     assert names(bar.do("preview", list="Day, Jo", list_column=0)) == ["Day, Jo"]
 
 
+def test_the_page_asks_who_plays_and_shows_each_answer(bar):
+    listed = "Name,Kommst du?\nAnn,Ja\nBo,Ja\nCy,Nein\nBo,Nein"
+    for stale in ([], ["Part=1"]):
+        asked = bar.words(bar.do("preview", list=listed, list_pick=stale))
+        assert "Who plays?" in asked
+        assert "Kommst du? Ja Ann Nein Cy, Bo" in asked
+    response = bar.do("preview", list=listed, list_pick="Kommst du?=Ja")
+    assert names(response) == ["Ann"]
+    assert bar.words(response).count("Kommst du? Nein") == 2
+    assert names(bar.do("preview", list=listed, list_all="on")) == ["Ann", "Cy", "Bo"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"), [("ann", "Ann is in the list twice"), ("Bo 07700 900123", "phone number")]
+)
+def test_a_refused_add_shows_the_preview_again_with_the_edits(bar, typed, cause):
+    entries = carried(bar.do("preview", list="Ann\nBo\nCy"))
+    response = bar.do("sign-up", entries=entries, name=["Ann", typed, "Cyd", "Di"], take=[0, 1])
+    assert (response.status_code, names(response)) == (400, ["Ann", typed, "Di"])
+    assert cause in response.text
+    assert 'value="Cyd"' in response.text
+    assert bar.night.players == ()
+
+
+@pytest.mark.parametrize("name", ["Al 07700 900123", "al@x.example", "x" * 41])
+def test_a_name_that_is_sent_with_no_preview_is_checked_too(bar, name):
+    assert bar.do("sign-up", name=name).status_code == 400
+    assert bar.night.players == ()
+
+
 def test_typed_names_and_a_file_are_both_taken(bar):
-    response = bar.do("preview", list="Ann\nBo", file=upload(b"Name,Paid\nbo,yes\nCy,no"))
+    response = bar.do("preview", list="Ann\nBo", file=upload(b"Name,Paid\nbo,yes\nCy,yes"))
     assert names(response) == ["Ann", "Bo", "Cy"]
     assert "read from “Name”" in response.text
 
