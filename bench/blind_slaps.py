@@ -11,7 +11,7 @@ from engine.bots import LEVELS
 from engine.cards import DECK, SEATS, deal_out
 from engine.record import Header
 from engine.rules import Rules
-from engine.sight import BotMaker, Sight
+from engine.sight import BotFactory, Sight
 from engine.slap_times import fastest_slaps
 
 BLIND_MS = 160  # just too slow to be called a guess
@@ -60,13 +60,13 @@ class Found(NamedTuple):
 
 def play(way: str, rules: Rules, players: int, games: int) -> Found:
     seats = SEATS[:players]
-    makers: dict[int, BotMaker] = dict.fromkeys(seats, LEVELS["medium"])
-    makers |= {BLIND: partial(Gambler, WAYS[way]), HONEST: LEVELS["hard"]}
+    factories: dict[int, BotFactory] = dict.fromkeys(seats, LEVELS["medium"])
+    factories |= {BLIND: partial(Gambler, WAYS[way]), HONEST: LEVELS["hard"]}
     times_us: dict[int, list[int]] = {seat: [] for seat in seats}
     for game in range(games):
         random, first = Random(f"{way}:{game}"), seats[game % players]
         header = Header(deal_out(random.sample(DECK, len(DECK)), seats, first), first, rules)
-        referee, record = play_bots(header, makers, random)
+        referee, record = play_bots(header, factories, random)
         for seat, slap in fastest_slaps(record, referee).items():
             times_us[seat].append(slap.reaction_us)
     return Found(min(times_us[BLIND], default=inf), min(times_us[HONEST], default=inf), len(times_us[HONEST]))

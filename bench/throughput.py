@@ -18,7 +18,7 @@ from engine.cards import SEATS, deal_out, seeded_deck
 from engine.record import Header
 from engine.referee import Referee
 from engine.rules import CLASSIC, Rules
-from engine.sight import BotMaker
+from engine.sight import BotFactory
 from ratscrew.headless.batches import BATCH, Experiment, Tally, interval, play_batch, simulate
 
 MANUAL = Path(__file__).parents[1] / "docs/bots.md"
@@ -66,25 +66,28 @@ def run_simulate(games: int, jobs: int) -> Run:
     return Run(flips / (perf_counter() - started), peak_mb)
 
 
-def manuals_bot() -> BotMaker:
+def manuals_bot() -> BotFactory:
     """The first example in docs/bots.md."""
-    names: dict[str, BotMaker] = {}
+    names: dict[str, BotFactory] = {}
     exec(MANUAL.read_text(encoding="utf-8").split("```python\n")[1].split("```")[0], names)
     return names["Bot"]
 
 
-def flips_per_s(makers: Sequence[BotMaker], games: int = 1000) -> list[float]:
+def flips_per_s(factories: Sequence[BotFactory], games: int = 1000) -> list[float]:
     """For four of each bot, in processor time. They take turns, so that a busy spell slows them alike."""
-    flips, spent_s = [0] * len(makers), [0.0] * len(makers)
+    flips, spent_s = [0] * len(factories), [0.0] * len(factories)
     for start in range(0, games, BATCH):
-        for index, maker in enumerate(makers):
-            experiment, started = Experiment(dict.fromkeys(SEATS, ("bot", maker)), CLASSIC, 1), process_time()
+        for index, factory in enumerate(factories):
+            experiment, started = (
+                Experiment(dict.fromkeys(SEATS, ("bot", factory)), CLASSIC, 1),
+                process_time(),
+            )
             flips[index] += play_batch(experiment, range(start, start + BATCH)).flips
             spent_s[index] += process_time() - started
     return [count / seconds for count, seconds in zip(flips, spent_s, strict=True)]
 
 
-def tally(levels: Mapping[int, BotMaker], games: int, rules: Rules = CLASSIC) -> Tally:
+def tally(levels: Mapping[int, BotFactory], games: int, rules: Rules = CLASSIC) -> Tally:
     experiment, total = (
         Experiment({seat: ("bot", level) for seat, level in levels.items()}, rules, seed=1),
         Tally(),

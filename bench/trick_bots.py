@@ -7,7 +7,7 @@ from random import Random
 from typing import Any
 
 from engine.bot_seats import STOP_US
-from engine.sight import BotMaker, Sight
+from engine.sight import BotFactory, Sight
 
 STALL_MS = 4900  # just within an auto flip
 LATE_MS = 1500
@@ -18,7 +18,9 @@ class Trick:
     words: str  # with a place for the threshold
     thresholds: tuple[int, ...]
 
-    def __init__(self, reflexes: BotMaker, threshold: int, seat: int, rules: dict[str, Any], random: Random):
+    def __init__(
+        self, reflexes: BotFactory, threshold: int, seat: int, rules: dict[str, Any], random: Random
+    ):
         self.honest = reflexes(seat, rules, random)
         self.threshold, self.seat, self.rules = threshold, seat, rules
 

@@ -24,7 +24,7 @@ from engine.bots import LEVELS
 from engine.cards import DECK, SEATS, deal_out
 from engine.record import Header
 from engine.rules import PRESETS, Rules
-from engine.sight import BotMaker
+from engine.sight import BotFactory
 from ratscrew.headless.batches import Z_95
 
 MOST_POINTS = 2  # that a trick of timing may gain
@@ -74,9 +74,9 @@ def play(gain: Gain, games: int, seed: str) -> Gain:
         for seat in seats:
             random = Random(f"{seed}:{gain.games}:{deal}")
             header = Header(deal_out(random.sample(DECK, len(DECK)), seats, 1), 1, gain.rules)
-            makers: dict[int, BotMaker] = dict.fromkeys(seats, honest)
-            makers[seat] = partial(gain.trick, honest, gain.threshold)
-            wins += play_bots(header, makers, random)[0].winner == seat
+            factories: dict[int, BotFactory] = dict.fromkeys(seats, honest)
+            factories[seat] = partial(gain.trick, honest, gain.threshold)
+            wins += play_bots(header, factories, random)[0].winner == seat
         extras.append(wins - 1)
     return gain._replace(
         games=gain.games + games,

@@ -12,7 +12,7 @@ from dashboard.store import database, evenings, games, nights, players, recovery
 from dashboard.tournament import calls
 from dashboard.tournament.acts import Closed, Planned
 from dashboard.tournament.night import Plan
-from dashboard.web import clocks
+from dashboard.web.state import clocks
 from engine import reflex
 from engine.cards import SEATS
 from engine.contracts.messages import Live, Match
@@ -64,10 +64,10 @@ def play_nights(data: Path, count: int) -> None:
     for _ in range(count):
         start_a_night(data)
         with closing(database.connect(data)) as db, database.writing(db):
-            while not (story := nights.current(db)).night.champion:
-                call = nights.new_call(story.night)
-                called = calls.attend(story, Live("Bench", SEATS, "attract"), ["Bench"], call)
-                nights.save(db, story, called)
+            while not (timeline := nights.current(db)).night.champion:
+                call = nights.new_call(timeline.night)
+                called = calls.attend(timeline, Live("Bench", SEATS, "attract"), ["Bench"], call)
+                nights.save(db, timeline, called)
                 group = calls.called_at(called.night, "Bench")
                 assert group
                 sample = random.choice(samples[len(group.players)])

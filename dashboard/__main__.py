@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING
 from engine.errors import RatscrewError
 
 if TYPE_CHECKING:
-    from dashboard.web.crowd import Server
+    from dashboard.web.fair_share import Server
 
 PR_SET_PDEATHSIG = 1
 

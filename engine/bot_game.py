@@ -7,18 +7,18 @@ from engine.bot_seats import BotSeats
 from engine.events import NEVER, Press
 from engine.record import Header, Mark, Record
 from engine.referee import Referee
-from engine.sight import BotMaker
+from engine.sight import BotFactory
 
 MAX_FLIPS = 20_000  # some deals have no end
 
 
-def play_bots(header: Header, makers: Mapping[int, BotMaker], random: Random) -> tuple[Referee, Record]:
+def play_bots(header: Header, factories: Mapping[int, BotFactory], random: Random) -> tuple[Referee, Record]:
     """The referee as the game left it, and its record.
 
     There is no winner after `MAX_FLIPS`, or if the game waits for a press that no bot will make.
     """
     referee = Referee(header.hands, header.first, header.rules)
-    bots = BotSeats(makers, header, random)
+    bots = BotSeats(factories, header, random)
     presses: list[Press] = []
     while referee.flips < MAX_FLIPS:
         if referee.places and (referee.is_finished or bots.due_us >= referee.next_change_us):

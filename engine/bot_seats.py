@@ -18,7 +18,7 @@ from engine.events import NEVER, Burned, Ended, Event, Flipped, Judged, Press, T
 from engine.patterns import showing
 from engine.record import Header
 from engine.rules import HOUR_MS
-from engine.sight import Bot, BotMaker, Sight
+from engine.sight import Bot, BotFactory, Sight
 
 STOP_US = 200_000  # a hand that is this near the button cannot be pulled back
 LONGEST_MS = float(HOUR_MS)  # of an answer
@@ -31,10 +31,10 @@ class BotError(RatscrewError):
 class BotSeats:
     """All the bots in one game. `due_us` is the time of their next press."""
 
-    def __init__(self, makers: Mapping[int, BotMaker], header: Header, random: Random) -> None:
+    def __init__(self, factories: Mapping[int, BotFactory], header: Header, random: Random) -> None:
         self._rules = header.rules
         self._random = random
-        self._bots = {seat: self._make(seat, maker) for seat, maker in makers.items()}
+        self._bots = {seat: self._make(seat, factory) for seat, factory in factories.items()}
         self._counts = {seat: len(hand) for seat, hand in header.hands.items()}
         free_us = MappingProxyType(dict.fromkeys(header.hands, 0))
         counts = MappingProxyType(self._counts.copy())
@@ -86,12 +86,12 @@ class BotSeats:
         self._ask_for_flip()
         self.watch(())
 
-    def stand_in(self, seat: int, maker: BotMaker, now_us: int) -> None:
+    def stand_in(self, seat: int, factory: BotFactory, now_us: int) -> None:
         """Play a seat as if since the latest card, so a press that the others are waiting for comes at once.
 
         Or someone who keeps tapping flip would take the seat back before the bot could slap.
         """
-        bot = self._bots[seat] = self._make(seat, maker)
+        bot = self._bots[seat] = self._make(seat, factory)
         if self._sight.pattern:
             self._ask_for_slaps({seat: bot})
         if seat in self._slaps_us:
@@ -162,10 +162,10 @@ class BotSeats:
 
     # Asking
 
-    def _make(self, seat: int, maker: BotMaker) -> Bot:
+    def _make(self, seat: int, factory: BotFactory) -> Bot:
         random = Random(self._random.getrandbits(64))  # not the game's own, which may have shuffled the deck
         try:
-            return maker(seat, to_builtins(self._rules), random)
+            return factory(seat, to_builtins(self._rules), random)
         except (Exception, SystemExit) as error:
             raise BotError(f"The bot in seat {seat} could not be made from (seat, rules, random).") from error
 

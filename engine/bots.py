@@ -16,7 +16,7 @@ _SLOWNESS = [exp(NormalDist(sigma=SPREAD).inv_cdf((step + 0.5) / 1000)) for step
 
 
 class Level(Struct, frozen=True):
-    """A maker of bots."""
+    """A factory of bots."""
 
     reaction_ms: int  # median, from a card to the slap
     flip_ms: int  # mean, from its turn to the flip

@@ -35,4 +35,4 @@ class Bot(Protocol):
 
 
 # Usually a class. It is given a seat, the rules as a record has them, and all the luck that it may use.
-BotMaker = Callable[[int, dict[str, Any], Random], Bot]
+BotFactory = Callable[[int, dict[str, Any], Random], Bot]

@@ -1,11 +1,18 @@
 """One unbroken run of the board, as the host sees it: bytes in, edges and bytes out, with no I/O."""
 
+from collections import deque
+from statistics import median
+
 from engine.contracts.wiring import Button, Delivery, Edge, Lamp
 from engine.races import Doubt
-from firmware_bridge.clock import WRAP, BoardClock
 from firmware_bridge.codec import FULL_REPORT, Command, Decoder, Hello, Report
 from firmware_bridge.pins import BUTTON_PINS, LAMP_PINS
 
+WRAP = 1 << 32
+BATCH = 128  # readings, not time: a stall of the host then spoils one reading and not a batch
+TOO_QUICK = 2  # readings passed over: one seems early if the host stalls between its clock and the port
+BATCHES = 128  # about half a minute
+MAX_DRIFT = 0.01  # twice a cheap resonator's tolerance; a slope beyond it was a delay
 SILENCE_US = 250_000
 LISTEN_US = 25_000  # `receive` is to be called at least this often
 STILL_US = 250_000  # no margin that matters spans so long a time without an edge
@@ -15,6 +22,68 @@ SEQUENCE = 1 << 16
 
 RESET = "The serial board was reset. If this goes on, give its lamps a power supply of their own."
 SILENT = "The serial board has stopped answering. Check its USB cable, or press its reset button."
+
+
+class BoardClock:
+    """Maps the board's ticks onto the table's clock. Asked in the order of the ticks, its times only rise.
+
+    A report can arrive late but never early, so the quickest of each batch tells how the two clocks stood.
+    The rate is the median slope between such points. The map is a line that bends without a break when the
+    rate changes, and is shifted only while the buttons are still, so no delay on the host changes a margin.
+    """
+
+    def __init__(self, ticks_per_us: int, after_us: int) -> None:
+        self.given_us = after_us  # the latest time that it has given
+        self._ticks = 0
+        self._nominal = self._rate = self._best_rate = 1 / ticks_per_us  # us a tick
+        self._anchor: tuple[int, float] | None = None
+        self._batch: list[tuple[int, int]] = []
+        self._quickest: deque[tuple[int, int]] = deque(maxlen=BATCHES)
+
+    def unwrap(self, now: int) -> int:
+        """The 32 bits of a report's time as a count that goes on rising."""
+        self._ticks += (now - self._ticks) % WRAP
+        return self._ticks
+
+    def observe(self, now_us: int) -> None:
+        """Learn that the report which was last unwrapped had arrived by `now_us`."""
+        self._batch.append((self._ticks, now_us))
+        if len(self._batch) == BATCH:
+            self._quickest.append(sorted(self._batch, key=self._delay_us)[TOO_QUICK])
+            self._batch.clear()
+            self._fit()
+
+    def stamp(self, ticks: int) -> int:
+        """The time of a sample: later than any given before."""
+        self.given_us = max(round(self._on_line(ticks)), self.given_us + 1)
+        return self.given_us
+
+    def advance(self, ticks: int, *, still: bool) -> None:
+        """Pass on to `ticks`, up to which every sample has been stamped."""
+        t_us = max(self._best_us(ticks) if still else self._on_line(ticks), self.given_us)
+        self._anchor, self._rate = (ticks, t_us), self._best_rate
+        self.given_us = max(int(t_us) - 1, self.given_us)
+
+    def _on_line(self, ticks: int) -> float:
+        if self._anchor is None:
+            self._anchor = (ticks, max(self._best_us(ticks), self.given_us + 1))
+        from_ticks, from_us = self._anchor
+        return from_us + (ticks - from_ticks) * self._rate
+
+    def _best_us(self, ticks: int) -> float:
+        quickest = self._quickest[-1] if self._quickest else min(self._batch, key=self._delay_us)
+        return self._delay_us(quickest) + ticks * self._best_rate
+
+    def _delay_us(self, reading: tuple[int, int]) -> float:
+        ticks, now_us = reading
+        return now_us - ticks * self._best_rate
+
+    def _fit(self) -> None:
+        points = list(self._quickest)
+        pairs = zip(points, points[(len(points) + 1) // 2 :], strict=False)
+        slopes = [(us_2 - us_1) / (t_2 - t_1) for (t_1, us_1), (t_2, us_2) in pairs if t_2 > t_1]
+        if likely := [slope for slope in slopes if abs(slope / self._nominal - 1) <= MAX_DRIFT]:
+            self._best_rate = median(likely)
 
 
 class Session:

@@ -2,9 +2,9 @@
 
 import re
 
-from dashboard.signup import lines, tables
-from dashboard.signup.entries import Entry
-from dashboard.signup.tables import Layout, WhichColumn
+from dashboard.signup import columns, lines
+from dashboard.signup.columns import Columns, WhichColumn
+from dashboard.signup.entries import ListedName
 from engine.errors import RatscrewError
 from engine.names import tidy
 
@@ -33,7 +33,7 @@ def decode(data: bytes) -> str:
     raise RatscrewError("the list is not UTF-8 text. Save it as CSV UTF-8.")
 
 
-def read(text: str, column: str = "") -> tuple[list[Entry], Layout]:
+def read(text: str, column: str = "") -> tuple[list[ListedName], Columns]:
     """Every line that might be a player, and the columns that were read.
 
     `column` is a heading or a number from 1, or several joined by "+".
@@ -43,10 +43,10 @@ def read(text: str, column: str = "") -> tuple[list[Entry], Layout]:
         raise RatscrewError(f"the list has over {MAX_LINES:,} lines. Is it the right file?")
     column = tidy(column).casefold()
     if column == WHOLE_LINE:
-        return lines.read(text, whole=True), Layout()
-    if separator := tables.separator_of(text, column):
-        return tables.read(text, separator, column)
+        return lines.read(text, whole=True), Columns()
+    if separator := columns.separator_of(text, column):
+        return columns.read(text, separator, column)
     heading = "" if column == "1" else column
     if heading and heading not in (tidy(line).strip('",; ').casefold() for line in text.split("\n")):
-        raise WhichColumn(Layout(), column)
-    return lines.read(text, heading), Layout()
+        raise WhichColumn(Columns(), column)
+    return lines.read(text, heading), Columns()

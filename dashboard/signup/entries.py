@@ -14,7 +14,7 @@ ADDRESS = regex.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]++\.[\w.-]+")
 CONTACT = regex.compile(rf"{ADDRESS.pattern}|(https?://|www\.)\S+|\+?\d([ ()./\p{{Pd}}]{{0,3}}\d){{6,}}")
 
 
-class Entry(Struct, frozen=True, omit_defaults=True):
+class ListedName(Struct, frozen=True, omit_defaults=True):
     name: str
     line: int = 0
     note: str = ""  # why it is left out, or what the host should check
@@ -23,10 +23,10 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     remark: str = ""  # what stood beside the name
     answers: tuple[tuple[str, str], ...] = ()  # each after its question: a heading, or "Part"
 
-    def leaving_out(self, why: str) -> "Entry":
+    def leaving_out(self, why: str) -> "ListedName":
         return replace(self, note=why, left_out=True)
 
-    def answering(self, question: str, answer: str) -> "Entry":
+    def answering(self, question: str, answer: str) -> "ListedName":
         return replace(self, answers=(*self.answers, (question, cut_short(answer))))
 
     @property
@@ -46,7 +46,7 @@ def cut_short(text: str) -> str:
     return text if len(text) <= MOST_QUOTED else f"{text[:MOST_QUOTED]}…"
 
 
-def without_repeats(entries: list[Entry]) -> list[Entry]:
+def without_repeats(entries: list[ListedName]) -> list[ListedName]:
     """A name that comes again is the same person, unless both have addresses and these differ.
 
     If they say something else this time, that is what counts.
@@ -69,7 +69,7 @@ def without_repeats(entries: list[Entry]) -> list[Entry]:
     return result
 
 
-def told_apart(entries: list[Entry]) -> list[Entry]:
+def told_apart(entries: list[ListedName]) -> list[ListedName]:
     """People of one name would become one player, so all but the first get a number."""
     counts = Counter(name_key(entry.name) for entry in entries if not entry.left_out)
     numbers: Counter[str] = Counter()

@@ -6,7 +6,7 @@ import regex
 from msgspec import Struct
 from msgspec.structs import replace
 
-from dashboard.signup.entries import CONTACT, Entry
+from dashboard.signup.entries import CONTACT, ListedName
 from dashboard.signup.names import HEADING, by_remarks, is_usual, marks_of, named
 from dashboard.signup.questions import PART
 from engine.errors import RatscrewError, shown
@@ -28,7 +28,7 @@ _ODD = {
 
 
 class _Line(Struct, frozen=True):
-    entry: Entry
+    entry: ListedName
     text: str = ""  # as written, after its mark
     mark: str = ""  # its number or bullet
     after_gap: bool = True
@@ -47,15 +47,15 @@ class _Line(Struct, frozen=True):
         return self.is_bold or bool(self.entry.remark)
 
 
-_EDGE = _Line(Entry("", left_out=True))  # the neighbour of the first line, and of the last
+_EDGE = _Line(ListedName("", left_out=True))  # the neighbour of the first line, and of the last
 
 
-def read(text: str, heading: str = "", whole: bool = False) -> list[Entry]:
+def read(text: str, heading: str = "", whole: bool = False) -> list[ListedName]:
     """`heading` is a line that stands above the names. `whole` takes a line with commas as one name."""
     lines = _lines(text)
     start = _start(lines, heading)
     above = [
-        Entry(line.text, line.entry.line).leaving_out("It stands above the list.")
+        ListedName(line.text, line.entry.line).leaving_out("It stands above the list.")
         for line in lines[:start]
         if not HEADING.fullmatch(line.entry.name)
     ]
@@ -76,11 +76,11 @@ def _lines(text: str) -> list[_Line]:
     return lines
 
 
-def _entry(text: str, number: int) -> Entry:
+def _entry(text: str, number: int) -> ListedName:
     """What is in quotes is a name as it stands."""
     quoted = _QUOTED.fullmatch(text)
     name = tidy(quoted[1].replace('""', '"')) if quoted else text
-    return Entry(name, number) if quoted and name and not CONTACT.search(name) else named(name, number)
+    return ListedName(name, number) if quoted and name and not CONTACT.search(name) else named(name, number)
 
 
 def _start(lines: list[_Line], heading: str) -> int:
@@ -101,7 +101,7 @@ def _start(lines: list[_Line], heading: str) -> int:
     return next((index for index, name in enumerate(top) if index == first or not _TITLE.search(name)), 0)
 
 
-def _is_plain(entry: Entry) -> bool:
+def _is_plain(entry: ListedName) -> bool:
     is_odd = any(pattern.search(entry.name) for pattern in (_TITLE, *_ODD.values()))
     return not (is_odd or entry.left_out or entry.remark or regex.search(r"\d", entry.name))
 
@@ -154,7 +154,7 @@ def _first_true(cases: Mapping[str, object]) -> str:
     return next((text for text, holds in cases.items() if holds), "")
 
 
-def _in_parts(lines: list[_Line]) -> list[Entry]:
+def _in_parts(lines: list[_Line]) -> list[ListedName]:
     """Each name answers with the heading of its part, or else with the part's number."""
     entries, part, parts = [], "", set[str]()
     for before, line, after in _neighbours(lines):

@@ -3,7 +3,7 @@
 import regex
 from msgspec.structs import replace
 
-from dashboard.signup.entries import CONTACT, Entry, cut_short
+from dashboard.signup.entries import CONTACT, ListedName, cut_short
 from engine.names import tidy
 
 HEADING = regex.compile(
@@ -44,24 +44,24 @@ def marks_of(texts: list[str]) -> list[str]:
     return marks
 
 
-def named(text: str, line: int) -> Entry:
+def named(text: str, line: int) -> ListedName:
     public = tidy(_PRIVATE.sub(" ", text))
     plain = _TICK.sub("", public)
     name = tidy(_REMARK.sub("", plain))
     if name.startswith(("*", "_")):
         name = name.strip("*_ ")
     if _NOT_A_NAME.search(name):
-        return Entry(public, line).leaving_out(
+        return ListedName(public, line).leaving_out(
             "It does not look like a name." if public else "It has no name."
         )
     if remark := "".join(_REMARK.findall(plain)).strip(" ,-–"):
-        return Entry(
+        return ListedName(
             name, line, f"More than a name is written: “{cut_short(public)}”.", remark=cut_short(remark)
         )
-    return Entry(name, line, "Its phone number or address is taken off." if public != text else "")
+    return ListedName(name, line, "Its phone number or address is taken off." if public != text else "")
 
 
-def by_remarks(entries: list[Entry]) -> list[Entry]:
+def by_remarks(entries: list[ListedName]) -> list[ListedName]:
     """Remarks beside most names are their answers. Beside a few, they may mean anything."""
     are_usual = is_usual([bool(entry.remark) for entry in entries if not entry.left_out])
     result = []

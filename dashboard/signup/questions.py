@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from dashboard.signup.entries import Entry, without_repeats
+from dashboard.signup.entries import ListedName, without_repeats
 from engine.names import name_key
 
 PART = "Part"
@@ -12,7 +12,7 @@ Questions = dict[str, dict[str, list[str]]]  # for each question, each answer, w
 Pick = tuple[str, str]  # a question, and an answer whose people play
 
 
-def questions_of(entries: list[Entry]) -> Questions:
+def questions_of(entries: list[ListedName]) -> Questions:
     """An answer that was replaced still counts, or a list on which all have since said no would not ask."""
     people = [
         (dict(entry.answers), now)
@@ -39,7 +39,7 @@ def meanings(questions: Questions, typed: str) -> list[Pick]:
     ]
 
 
-def picked(entries: list[Entry], picks: Iterable[Pick]) -> list[Entry]:
+def picked(entries: list[ListedName], picks: Iterable[Pick]) -> list[ListedName]:
     """Each person once, if they gave a picked answer to every question that has one."""
     wanted = set(picks)
     asked = sorted(dict(wanted))

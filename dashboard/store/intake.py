@@ -8,7 +8,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from dashboard.judging import Played, judge
-from dashboard.store import database, evenings, games, incidents, nights, tables
+from dashboard.store import cursors, database, evenings, games, incidents, nights
 from dashboard.store.database import Database
 from engine.contracts.messages import Batch, SentGame
 from engine.errors import RatscrewError
@@ -37,7 +37,7 @@ def store(
     db: Database, batch: Batch, outcomes: list[Played | str], now: evenings.Moment, since_call_s: SinceCall
 ) -> tuple[str, ...]:
     """Returns the faults that are news."""
-    name = next((name for name, claim in tables.names(db).items() if claim.id == batch.table_id), "a table")
+    name = next((name for name, claim in cursors.names(db).items() if claim.id == batch.table_id), "a table")
     faults = []
     for sent, outcome in zip(batch.games, outcomes, strict=True):
         if isinstance(outcome, str):
@@ -48,7 +48,7 @@ def store(
             what = f"A game cannot be scored: {name}'s games/{sent.file}. {fault}"
             if incidents.note(db, what, sent.id):
                 faults.append(what)
-    tables.save_cursor(db, batch.table_id, batch.cursor)
+    cursors.save_cursor(db, batch.table_id, batch.cursor)
     return tuple(faults)
 
 
@@ -75,8 +75,8 @@ def _store(
         return
     if played.has_people and not sent.again:
         evenings.note_play(db, now)
-    if story := nights.called_in(db, call):
-        nights.claim(db, story, games.store(db, played), played, since_call_s(call))
+    if timeline := nights.called_in(db, call):
+        nights.claim(db, timeline, games.store(db, played), played, since_call_s(call))
     else:  # a match that restored scores never called is a rated game outside any night
         games.store(db, replace(played, labels=replace(played.labels, match="")), table_id)
 

@@ -14,7 +14,7 @@ import msgspec
 from msgspec.structs import replace
 
 from dashboard.store import incidents
-from dashboard.tournament import released
+from dashboard.tournament import version_1
 from engine.high_scores import RUNS, SLAPS
 from engine.names import name_key
 from engine.record import parse_record
@@ -99,7 +99,7 @@ def _stories(db: Connection) -> None:
         db.execute(statement)
     stored = db.execute("SELECT id, night FROM nights ORDER BY id").fetchall()
     for number, old in stored:
-        night = released.opening(old, closed=number < stored[-1][0])
+        night = version_1.opening(old, closed=number < stored[-1][0])
         db.executemany(
             "UPDATE games SET night = ?, correction = ? WHERE id = ?",
             [(number, group.result.correction, group.result.game) for group in night.groups if group.result],

@@ -9,31 +9,31 @@ from dashboard.judging import Played
 from dashboard.store import games, players, ratings, tallies
 from dashboard.store.database import Database
 from dashboard.tournament.acts import Act, Arrived, Merged, Removed, Undone
-from dashboard.tournament.facts import Called, Finished, Unanswered
+from dashboard.tournament.events import Called, Finished, Unanswered
+from dashboard.tournament.forecast import CHANGEOVER_S
 from dashboard.tournament.night import Group, Night, Result
-from dashboard.tournament.outlook import CHANGEOVER_S
-from dashboard.tournament.story import Story, decode_entry
+from dashboard.tournament.timeline import Timeline, decode_entry
 
 
-def load(db: Database, number: int) -> Story | None:
+def load(db: Database, number: int) -> Timeline | None:
     row = db.execute("SELECT night FROM nights WHERE id = ?", [number]).fetchone()
     entries = db.execute("SELECT entry FROM night_entries WHERE night = ? ORDER BY number", [number])
     return _told(row["night"], tuple(entry for [entry] in entries)) if row else None
 
 
-def current(db: Database) -> Story:
+def current(db: Database) -> Timeline:
     """Tonight's. A new night is stored only with its first entry."""
-    story = load(db, db.execute("SELECT max(id) FROM nights").fetchone()[0])
-    if story and not story.night.closed:
-        return story
-    return Story.told(Night(story.night.id + 1 if story else 1, secrets.randbits(32)))
+    timeline = load(db, db.execute("SELECT max(id) FROM nights").fetchone()[0])
+    if timeline and not timeline.night.closed:
+        return timeline
+    return Timeline.replayed(Night(timeline.night.id + 1 if timeline else 1, secrets.randbits(32)))
 
 
 def tonight(db: Database) -> Night:
     return current(db).night
 
 
-def save(db: Database, before: Story, after: Story) -> None:
+def save(db: Database, before: Timeline, after: Timeline) -> None:
     """Store the new entries, and bring the players, the games and the ratings into line with them."""
     number = after.night.id
     opening = msgspec.json.encode(after.opening)
@@ -56,8 +56,8 @@ def save(db: Database, before: Story, after: Story) -> None:
 
 def do(db: Database, act: Act) -> None:
     """To tonight, with no form and no question."""
-    story = current(db)
-    save(db, story, story.act(act))
+    timeline = current(db)
+    save(db, timeline, timeline.act(act))
 
 
 def arrivals(db: Database, names: list[str]) -> Arrived:
@@ -75,7 +75,7 @@ def new_call(night: Night) -> str:
     return f"{night.id}-{secrets.token_hex(6)}"
 
 
-def claim(db: Database, story: Story, game: int, played: Played, since_call_s: float | None) -> None:
+def claim(db: Database, timeline: Timeline, game: int, played: Played, since_call_s: float | None) -> None:
     """Make a game the result of the match that it was called for."""
     call = played.labels.match
     waited_s = CHANGEOVER_S if since_call_s is None else max(round(since_call_s) - played.length_s, 0)
@@ -84,22 +84,22 @@ def claim(db: Database, story: Story, game: int, played: Played, since_call_s: f
         tuple(seat.cards or 0 for seat in played.seats),
     )
     result = Result(places, cards, game, False, played.length_s, waited_s)
-    save(db, story, story.hear(Unanswered(call) if played.labels.bots else Finished(call, result)))
+    save(db, timeline, timeline.hear(Unanswered(call) if played.labels.bots else Finished(call, result)))
 
 
-def called_in(db: Database, call: str) -> Story | None:
+def called_in(db: Database, call: str) -> Timeline | None:
     """The night that made this call. Restored scores may never have known it."""
     number = call.partition("-")[0]
-    if not (story := number.isdecimal() and len(number) < 10 and load(db, int(number))):
+    if not (timeline := number.isdecimal() and len(number) < 10 and load(db, int(number))):
         return None
-    events = (event for entry in story.entries for event in entry.events)
-    called = (*story.opening.groups, *(event.group for event in events if isinstance(event, Called)))
-    return story if call in story.opening.calls or any(group.call == call for group in called) else None
+    events = (event for entry in timeline.entries for event in entry.events)
+    called = (*timeline.opening.groups, *(event.group for event in events if isinstance(event, Called)))
+    return timeline if call in timeline.opening.calls or any(group.call == call for group in called) else None
 
 
 @lru_cache(4)
-def _told(opening: bytes, entries: tuple[bytes, ...]) -> Story:
-    return Story.told(msgspec.json.decode(opening, type=Night), tuple(map(decode_entry, entries)))
+def _told(opening: bytes, entries: tuple[bytes, ...]) -> Timeline:
+    return Timeline.replayed(msgspec.json.decode(opening, type=Night), tuple(map(decode_entry, entries)))
 
 
 def _follow_results(db: Database, before: Night, after: Night) -> None:

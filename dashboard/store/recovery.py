@@ -15,13 +15,13 @@ from time import monotonic, sleep
 from dashboard.store import (
     backup,
     checksum,
+    cursors,
     database,
     disk,
     first_sign_in,
     incidents,
+    integrity,
     keys,
-    soundness,
-    tables,
     tallies,
 )
 from dashboard.store.database import COPY, FILE, FILES, Damaged, Database, writing
@@ -40,7 +40,7 @@ def prepare(data: Path) -> Database:
         disk.make_folder(data)
         _mend_if_alone(data)
         db = database.connect(data)
-        if soundness.version(db) != len(MIGRATIONS):
+        if integrity.version(db) != len(MIGRATIONS):
             db.close()
             raise RatscrewError(f"{data}: a dashboard of another release is using the scores. Restart it.")
         return db
@@ -58,7 +58,7 @@ def restore(data: Path, source: Path) -> Path | None:
         raise RatscrewError(f"{source}: these are the scores in use. {cure}")
     try:
         source.open("rb").close()
-        with soundness.opened(source):
+        with integrity.opened(source):
             pass
         with database.explained(data):
             disk.make_folder(data / backup.FOLDER)
@@ -93,7 +93,7 @@ def _restore(data: Path, source: Path) -> Path | None:
 
 
 def _refusal(source: Path, error: sqlite3.Error) -> RatscrewError:
-    cause = "from a newer release" if str(error) == soundness.NEWER else "another program's"
+    cause = "from a newer release" if str(error) == integrity.NEWER else "another program's"
     return RatscrewError(
         f"{source}: cannot restore this (it is damaged, or {cause}). Give another downloaded backup."
     )
@@ -117,8 +117,8 @@ def _can_restore(data: Path) -> bool:
     if not (data / RESTORING).exists():
         return False
     try:
-        with soundness.opened(data / RESTORING) as db:
-            soundness.verify(db)
+        with integrity.opened(data / RESTORING) as db:
+            integrity.verify(db)
     except Damaged:
         (data / RESTORING).replace(data / _NOT_RESTORED)
         return False
@@ -126,9 +126,9 @@ def _can_restore(data: Path) -> bool:
 
 
 def _mend(data: Path) -> None:
-    faults = {path.name: fault for path, fault in soundness.faults(data / FILE, data / COPY).items()}
+    faults = {path.name: fault for path, fault in integrity.faults(data / FILE, data / COPY).items()}
     sound = next((name for name in FILES if name not in faults), None)
-    if not sound and soundness.NEWER in faults.values():
+    if not sound and integrity.NEWER in faults.values():
         raise RatscrewError(f"{data / FILE}: these scores are from a newer release. Upgrade ratscrew.")
     old = _set_aside(data, tuple(faults), "damaged")
     what = ", and ".join(f"{name} {faults[name]}" for name in FILES if name in faults)
@@ -205,8 +205,8 @@ def _draft_from(source: Path | None, path: Path, what: str) -> None:
     """Make a database of today's version, from a backup or from nothing. `what` is for the operator."""
     with _draft(path) as db:
         if source:
-            with soundness.opened(source) as original:
-                soundness.verify(original)
+            with integrity.opened(source) as original:
+                integrity.verify(original)
                 disk.need_room(path.parent, 2 * database.size_bytes(original))
                 original.backup(db)
                 _migrate(db)
@@ -215,7 +215,7 @@ def _draft_from(source: Path | None, path: Path, what: str) -> None:
             with writing(db):
                 incidents.mark_seen(db)  # in a backup, they are as they stood long ago
                 incidents.note(db, what)
-                tables.adopt_if_empty(db, token_id(disk.read_secret(path.with_name(TOKEN_FILE))))
+                cursors.adopt_if_empty(db, token_id(disk.read_secret(path.with_name(TOKEN_FILE))))
 
 
 @contextmanager
@@ -234,12 +234,12 @@ def _draft(path: Path) -> Iterator[Database]:
 
 
 def _version(path: Path) -> int:
-    with soundness.opened(path) as db:
-        return soundness.version(db)
+    with integrity.opened(path) as db:
+        return integrity.version(db)
 
 
 def _migrate(db: Database) -> None:
-    if versions := range(soundness.version(db), len(MIGRATIONS)):
+    if versions := range(integrity.version(db), len(MIGRATIONS)):
         with writing(db):
             for version in versions:
                 MIGRATIONS[version](db)

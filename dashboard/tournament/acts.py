@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
-from dashboard.tournament.facts import NightEvent
+from dashboard.tournament.events import NightEvent
 from dashboard.tournament.formats import FORMATS
 from dashboard.tournament.night import GROUP, MAX_PLAYERS, Absence, Group, Line, Night, Plan, blanks
 from engine.errors import RatscrewError
@@ -199,7 +199,7 @@ class Closed(Act, frozen=True):
 
 
 class Undone(Act, frozen=True):
-    """The story is told without this entry."""
+    """The timeline is replayed without this entry."""
 
     entry: int
 

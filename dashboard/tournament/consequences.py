@@ -5,11 +5,11 @@ from itertools import pairwise
 from msgspec import Struct
 
 from dashboard.tournament.acts import Act, Arrived, Closed, Left, Undone
-from dashboard.tournament.facts import TakenBack
+from dashboard.tournament.events import TakenBack
+from dashboard.tournament.forecast import prospects
 from dashboard.tournament.formats import format_of
 from dashboard.tournament.match_acts import Entered, Missed, Replayed, Voided
 from dashboard.tournament.night import Group, Line, Night, about
-from dashboard.tournament.outlook import prospects
 
 _DONE = ("out", "left")
 

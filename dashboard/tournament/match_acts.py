@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from dashboard.tournament.acts import Act, Left
-from dashboard.tournament.facts import with_result
+from dashboard.tournament.events import with_result
 from dashboard.tournament.formats import format_of
 from dashboard.tournament.night import Absence, Group, Line, Night, Result, blanks
 from engine.errors import RatscrewError

@@ -1,6 +1,6 @@
 """A night as it stands: who is here, what was drawn and how it ended. Players are their numbers on file.
 
-Nothing changes a night but the events of its story. See story.py.
+Nothing changes a night but the events of its timeline. See timeline.py.
 """
 
 from collections.abc import Iterable
@@ -102,7 +102,7 @@ class Line(Struct, frozen=True, omit_defaults=True):
     text: str
     players: tuple[int, ...] = ()
     reason: str = ""
-    entry: int = 0  # in the story, if it tells of an act that the host may take back
+    entry: int = 0  # in the timeline, if it tells of an act that the host may take back
     merged: int = 0  # the player whose name it dropped, which only the host is told
 
 

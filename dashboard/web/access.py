@@ -11,13 +11,15 @@ from werkzeug import Response
 
 from dashboard import signup
 from dashboard.store import keys
-from dashboard.web.state import app_state
-from dashboard.web.tries import Tries
+from dashboard.web.public import PUBLIC
+from dashboard.web.state.app_state import app_state
+from dashboard.web.state.rate_limit import RateLimit
 from engine.contracts.messages import MAX_BATCH_BYTES
 
 TRIES_AN_ADDRESS = 5
 TRIES_IN_ALL = 30
 FORM_BYTES = 8192
+_PUBLIC = {routes.name for routes in PUBLIC}
 _MORE_BYTES: dict[str | None, int] = {
     "table.live": 65_536,
     "table.finished_games": MAX_BATCH_BYTES,
@@ -51,7 +53,7 @@ def guard(app: Flask, cookie_key: str) -> None:
         MAX_FORM_MEMORY_SIZE=None,
     )
     app.session_interface = _Sessions()
-    app.extensions["tries"] = Tries(TRIES_AN_ADDRESS, TRIES_IN_ALL)
+    app.extensions["tries"] = RateLimit(TRIES_AN_ADDRESS, TRIES_IN_ALL)
     csrf = CSRFProtect(app)
 
     @app.template_global()
@@ -71,7 +73,7 @@ def guard(app: Flask, cookie_key: str) -> None:
         if request.endpoint and (request.content_length or 0) > _MORE_BYTES.get(request.endpoint, FORM_BYTES):
             abort(413)
         # A guest's name needs no CSRF token: it does nothing until the table or the host accepts it.
-        if request.endpoint and not reads and request.blueprint not in ("table", "offering", "joining"):
+        if request.endpoint and not reads and request.blueprint not in ("table", *_PUBLIC):
             csrf.protect()
         return None
 
@@ -89,7 +91,7 @@ def _is_allowed() -> bool:
     if request.blueprint == "table":
         sent = request.headers.get("Authorization", "")
         return compare_digest(sent.encode(), f"Bearer {app_state().upkeep.token}".encode())
-    is_public = request.blueprint in ("guest", "api", "offering", "joining")
+    is_public = request.blueprint in _PUBLIC
     return is_public or request.endpoint in (None, "static", "sign_in.sign_in") or is_operator()
 
 

@@ -10,25 +10,12 @@ from werkzeug.routing import IntegerConverter
 
 from dashboard.store import public
 from dashboard.tournament.formats import FORMATS
-from dashboard.web import access, clocks, refusals
-from dashboard.web.routes import (
-    api,
-    assets,
-    downloads,
-    guest,
-    health,
-    hosting,
-    joining,
-    matches,
-    moderating,
-    offering,
-    previewing,
-    roster,
-    sign_in,
-    table,
-)
-from dashboard.web.snapshots import Snapshots
-from dashboard.web.state import AppState
+from dashboard.web import access, assets, refusals, table_routes
+from dashboard.web.operator import OPERATOR
+from dashboard.web.page_cache import PageCache
+from dashboard.web.public import PUBLIC
+from dashboard.web.state import clocks
+from dashboard.web.state.app_state import AppState
 from engine.high_scores import CATEGORIES, SPANS
 from engine.patterns import PATTERNS
 from engine.races import coarseness, in_ms
@@ -48,7 +35,7 @@ def create_app(
 ) -> Flask:
     app = Flask(__name__, static_folder=None)
     state = AppState(data, host, port, clock)
-    app.extensions.update(state=state, snapshots=Snapshots())
+    app.extensions.update(state=state, page_cache=PageCache())
     app.teardown_appcontext(state.end_request)
     app.url_map.converters["int"] = _Number
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
@@ -64,22 +51,8 @@ def create_app(
     app.jinja_env.globals["url_for"] = lru_cache(2048)(app.url_for)
     access.guard(app, state.upkeep.cookie_key)
     assets.serve(app)
-    for module in (
-        guest,
-        api,
-        offering,
-        joining,
-        table,
-        sign_in,
-        hosting,
-        matches,
-        previewing,
-        roster,
-        moderating,
-        downloads,
-        health,
-    ):
-        app.register_blueprint(module.routes)
+    for routes in (*PUBLIC, *OPERATOR, table_routes.routes):
+        app.register_blueprint(routes)
     app.register_error_handler(Exception, refusals.refuse)
     app.after_request(_protect)
     return app

@@ -2,12 +2,12 @@
 
 from msgspec import Struct
 
-from dashboard.store import games, naming, nights, owners, public
-from dashboard.tournament import outlook
+from dashboard.store import games, name_settings, nights, owners, public
+from dashboard.tournament import forecast
 from dashboard.tournament.formats import format_of
 from dashboard.tournament.night import ELIMINATING, Group, Night
-from dashboard.web.applicants import Applicant
-from dashboard.web.state import app_state
+from dashboard.web.state.app_state import app_state
+from dashboard.web.state.applicants import Applicant
 
 
 class Column(Struct, frozen=True):
@@ -30,10 +30,10 @@ def about(night: Night) -> dict[str, object]:
         "removed": mentioned - public.named(db, mentioned).keys(),
         "standings": format_.standings(night),
         "prospects": prospects(night),
-        "coming": [g for g in outlook.in_call_order(night) if not (g.call and g.call in at_tables)],
+        "coming": [g for g in forecast.in_call_order(night) if not (g.call and g.call in at_tables)],
         "queue": format_.queue(night) if night.started else [],
         "bracket": _bracket(night),
-        "to_go_s": outlook.seconds_to_go(night, len(tables)),
+        "to_go_s": forecast.seconds_to_go(night, len(tables)),
         "tables": tables,
         "results": {
             name: games.find(db, table.game) for name, table in tables.items() if table.phase == "result"
@@ -41,8 +41,8 @@ def about(night: Night) -> dict[str, object]:
     }
 
 
-def prospects(night: Night) -> dict[int, outlook.Prospect]:
-    return outlook.prospects(night, app_state().tables.seats())
+def prospects(night: Night) -> dict[int, forecast.Prospect]:
+    return forecast.prospects(night, app_state().tables.seats())
 
 
 def on_show() -> Night:
@@ -56,7 +56,7 @@ def on_show() -> Night:
 
 
 def is_joinable(night: Night) -> bool:
-    return night.takes_players and naming.read(app_state().db).phones
+    return night.takes_players and name_settings.read(app_state().db).phones
 
 
 def waiting(night: Night) -> list[Applicant]:

@@ -8,7 +8,7 @@ from werkzeug.exceptions import HTTPException
 
 from dashboard import signup
 from dashboard.store.database import is_busy, is_damage
-from dashboard.web.state import AppState, app_state
+from dashboard.web.state.app_state import AppState, app_state
 from engine.contracts.messages import LIVE_ROUTE, NOT_NOW
 from engine.errors import RatscrewError
 from engine.wording import titled

@@ -15,9 +15,9 @@ from waitress import channel, server
 
 from dashboard.port import listen
 from dashboard.store.database import explained
-from dashboard.web import crowd, refusals
+from dashboard.web import fair_share, refusals
 from dashboard.web.app import create_app
-from dashboard.web.state import AppState
+from dashboard.web.state.app_state import AppState
 from engine.contracts.messages import MAX_BATCH_BYTES
 
 THREADS = 6  # so that guests have some while a long change holds up the operator and the tables
@@ -25,7 +25,7 @@ IDLE_S = 60
 SWITCH_INTERVAL_S = 0.0005  # how long a busy thread may keep a guest's from the interpreter, each time
 
 
-def open_server(data: Path, host: str, port: int) -> crowd.Server:
+def open_server(data: Path, host: str, port: int) -> fair_share.Server:
     """Its process ends whenever the scores need a new start, so run it under something that restarts it."""
     listener = listen(host, port)
     if hasattr(socket, "TCP_USER_TIMEOUT"):  # waitress never drops a phone that stops in a download
@@ -41,9 +41,9 @@ def open_server(data: Path, host: str, port: int) -> crowd.Server:
         vars(module)["time"] = SimpleNamespace(time=time.monotonic)
     gc.freeze()  # a collection then need not walk all that was imported
     sys.setswitchinterval(SWITCH_INTERVAL_S)
-    _allow_files(crowd.MAX_CONNECTIONS + crowd.SPARE_FILES)
+    _allow_files(fair_share.MAX_CONNECTIONS + fair_share.SPARE_FILES)
     Thread(target=_keep_up, args=[state], name="upkeep", daemon=True).start()
-    return crowd.Server(
+    return fair_share.Server(
         app,
         listener,
         threads=THREADS,

@@ -17,15 +17,14 @@ from hardware.screen.drawing.lettering import warm_up
 from hardware.screen.drawing.pen import Pen
 from hardware.screen.drawing.sprites import Sprite
 from hardware.screen.pages import signs
-from hardware.screen.pages.boards import boards
 from hardware.screen.pages.effects import movements
 from hardware.screen.pages.name_panels import name_panel
 from hardware.screen.pages.phases import PAGES
 from hardware.screen.pages.pile import pile
-from hardware.screen.pages.prompt_page import prompt_page
-from hardware.screen.pages.race_boards import ZOOM
+from hardware.screen.pages.races import ZOOM
 from hardware.screen.pages.seats import panel
-from hardware.screen.pages.switch_chart import switch_chart
+from hardware.screen.pages.service import prompt_page, switch_chart
+from hardware.screen.pages.sidebars import sidebars
 
 
 class Composer(NamedTuple):
@@ -39,7 +38,7 @@ class Composer(NamedTuple):
         return arrange(self.kind, self.width, self.height, playing or scene.seats or SEATS)
 
     def middle(self, frame: Frame) -> list[Sprite]:
-        """The boards, the cards and what moves."""
+        """The sidebars, the cards and what moves."""
         scene, pen = frame.scene, self.pen._replace(sprites=[])
         layout, view = self.layout(scene), scene.view
         if scene.is_service:
@@ -49,7 +48,7 @@ class Composer(NamedTuple):
                 switch_chart(pen, frame)
             signs.notice(pen.at(0, 450), frame)
             return pen.sprites
-        boards(pen, frame, layout)
+        sidebars(pen, frame, layout)
         if view and frame.playing:
             movements(pen, frame, view, layout)
             pile(pen, frame, view, layout)

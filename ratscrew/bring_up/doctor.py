@@ -29,7 +29,7 @@ class Finding(Struct, frozen=True):
     detail: str  # for a failure, the cause and the cure
 
 
-class Examination:
+class Doctor:
     def __init__(self, switches_s: int | None, show: bool) -> None:
         """`switches_s` is the length of the live switch test. Without it the buttons are watched at rest."""
         self.findings: list[Finding] = []

@@ -18,13 +18,13 @@ from engine.errors import RatscrewError
 from engine.record import Header
 from hardware.clock import now_us
 from ratscrew.cabinet.controls import CabinetControls
-from ratscrew.cabinet.ending import Ending
 from ratscrew.cabinet.inputs import WIRED, lamps_of
 from ratscrew.cabinet.journal.disk_journal import DiskJournal
 from ratscrew.cabinet.link.client import Dashboard, OtherDashboard
 from ratscrew.cabinet.link.dashboard_link import DashboardLink, identity
 from ratscrew.cabinet.link.process import DashboardProcess
 from ratscrew.cabinet.loop import Loop
+from ratscrew.cabinet.shutdown import Shutdown
 from ratscrew.cabinet.stream.console import Console
 from ratscrew.cabinet.stream.server import EventServer
 from ratscrew.cabinet.threads import ThreadFaults
@@ -62,7 +62,7 @@ class Cabinet:
     greeting: str | None = None  # said once nothing can go wrong with the start
     power_on: bool = True  # and not a restart, at which players' hands may be on the buttons
     requests: tuple[Request, ...] = ()  # that the service menu offers
-    ending: Ending = field(default_factory=Ending)
+    shutdown: Shutdown = field(default_factory=Shutdown)
 
     def run(self) -> None:
         house = self._house()
@@ -99,7 +99,7 @@ class Cabinet:
             loop = Loop(
                 table,
                 stack.enter_context(closing(watchdog)).beat,
-                self.ending,
+                self.shutdown,
                 one_game=self.deal is not None,
                 link=link,
                 parts=[part for part in (journal, self.screen, link, controls, threads) if part],
@@ -109,15 +109,15 @@ class Cabinet:
             sys.setswitchinterval(SWITCH_INTERVAL_S)
             gc.freeze()  # a collection then need not walk all that was imported
             try:
-                self.ending.run(loop.run, self.screen)
+                self.shutdown.run(loop.run, self.screen)
             finally:
                 self.lamps.show(frozenset())
                 event_server.close()  # while the folder is still ours, so that the next table can listen
                 journal.close()
                 if link:
-                    link.close(lambda: 2 if self.ending.has_come else STORE_S)
+                    link.close(lambda: 2 if self.shutdown.has_come else STORE_S)
             if loss := journal.loss:
-                if not self.ending.request:
+                if not self.shutdown.request:
                     raise RatscrewError(loss)
                 self.console.say(loss)
             if table.input_ended and not (self.deal and table.context.journal.games_ended):
@@ -172,7 +172,7 @@ class Cabinet:
             config.path,
             self.data,
             speaker,
-            self.ending,
+            self.shutdown,
             has_service_button,
             opens_at_power_on=config.at_power_on and self.power_on and is_idle and not has_service_button,
             lamps=tuple(sorted(lamps_of(kind, pinout))),

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 from dashboard.store import first_sign_in
 from engine.contracts.wiring import Lamp
 from engine.errors import RatscrewError
-from ratscrew.cabinet.ending import Ending
+from ratscrew.cabinet.shutdown import Shutdown
 from ratscrew.table.controls import Keys, Request
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ class CabinetControls:
     config_path: Path | None  # with no file, a volume lasts until the table stops
     data: Path
     speaker: "Speaker"
-    ending: Ending
+    shutdown: Shutdown
     has_service_button: bool
     opens_at_power_on: bool
     lamps: tuple[Lamp, ...]
@@ -49,7 +49,7 @@ class CabinetControls:
         self._worker.submit(self._renew_keys)
 
     def request(self, request: Request) -> None:
-        self.ending.request = request
+        self.shutdown.request = request
 
     def close(self) -> None:
         self._worker.shutdown()

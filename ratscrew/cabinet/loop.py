@@ -9,8 +9,8 @@ from typing import Protocol
 
 from engine.contracts.scene import Scene
 from hardware.clock import now_us
-from ratscrew.cabinet.ending import Ending
 from ratscrew.cabinet.link.dashboard_link import DashboardLink
+from ratscrew.cabinet.shutdown import Shutdown
 from ratscrew.table.events import Ready, StreamEvent
 from ratscrew.table.table import Table
 
@@ -29,7 +29,7 @@ class Loop:
 
     table: Table
     on_beat: Callable[[], None]
-    ending: Ending
+    shutdown: Shutdown
     one_game: bool = False
     link: DashboardLink | None = None
     parts: list[Part] = field(default_factory=list)
@@ -40,7 +40,7 @@ class Loop:
         _hurry()
         table, shown = self.table, None
         self._announce([Ready()])
-        while not self.ending.has_come:
+        while not self.shutdown.has_come:
             table.faults = [part.fault for part in self.parts if part.fault]
             table.context.dashboard.orders = self.link.orders if self.link else None
             events = table.step(now_us())

@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 import msgspec
 
-from ratscrew.bring_up.doctor import Examination
+from ratscrew.bring_up.doctor import Doctor
 from ratscrew.cabinet.inputs import WIRED
 from ratscrew.commands.options import config_option, data_option, port_option
 
@@ -44,21 +44,21 @@ def doctor(
     port: int | None,
 ) -> None:
     """Check the configuration, the wiring and the machine."""
-    examination = Examination(switches, show=not as_json)
-    examination.run(config_path, data, kind, port)
-    failed = any(finding.status == "failed" for finding in examination.findings)
+    checkup = Doctor(switches, show=not as_json)
+    checkup.run(config_path, data, kind, port)
+    failed = any(finding.status == "failed" for finding in checkup.findings)
     if as_json:
         report = {
             "ok": not failed,
             "versions": {name: version(name) for name in ("ratscrew", "gpiozero", "pygame-ce")},
             "python": platform.python_version(),
             "system": platform.platform(),
-            "checks": examination.findings,
-            "switches": examination.readings,
+            "checks": checkup.findings,
+            "switches": checkup.readings,
         }
         click.echo(json.dumps(msgspec.to_builtins(report)))
     else:
-        for finding in examination.findings:
+        for finding in checkup.findings:
             status = click.style(f"{finding.status:8}", fg=_COLOURS[finding.status])
             click.echo(f"{status}{finding.check:15}{finding.detail}")
     sys.exit(int(failed))

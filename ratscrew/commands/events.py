@@ -7,8 +7,7 @@ import click
 
 from engine.errors import RatscrewError
 from ratscrew.cabinet.stream.client import follow
-from ratscrew.cabinet.stream.console import json_gap
-from ratscrew.cabinet.stream.line_writer import LineWriter
+from ratscrew.cabinet.stream.console import LineWriter, json_gap
 from ratscrew.commands.options import data_option
 
 

@@ -7,7 +7,7 @@ import click
 from msgspec.structs import replace
 
 from engine.errors import RatscrewError
-from ratscrew.cabinet.ending import SHUT_DOWN_STATUS
+from ratscrew.cabinet.shutdown import SHUT_DOWN_STATUS
 from ratscrew.commands.options import config_option, data_option, port_option, refuse_root, rules_option
 from ratscrew.commands.playing import Playing
 from ratscrew.config.reading import INPUTS, Config, load_config, parse_url, usual_path
@@ -86,14 +86,14 @@ def play(
     run = Playing(data, bots, deal, headless, as_json, not no_dashboard, cabinet)
     path = config_path or usual_path()
     if cabinet and not path.exists():
-        run.ending.request = "wiring"
-    while not run.ending.stopped:
-        request, run.ending.request = run.ending.request, None
+        run.shutdown.request = "wiring"
+    while not run.shutdown.stopped:
+        request, run.shutdown.request = run.shutdown.request, None
         if request == "shut down":
             sys.exit(SHUT_DOWN_STATUS)
         if request == "wiring":
             run.learn_wiring(path, configured() if path.exists() else Config(serial_port=serial_port))
         else:
             run.table(configured())
-            if not run.ending.request:
+            if not run.shutdown.request:
                 return

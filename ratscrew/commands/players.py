@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from dashboard import signup
-from dashboard.signup.entries import Entry, cut_short, told_apart
+from dashboard.signup.entries import ListedName, cut_short, told_apart
 from dashboard.signup.questions import PART, Pick, Questions, meanings, picked, questions_of
 from dashboard.store import database, nights, recovery
 from dashboard.tournament.night import MAX_PLAYERS
@@ -117,6 +117,6 @@ def _show(questions: Questions) -> None:
             click.echo(f"--pick {shlex.quote(f'{question}={answer}')}   {who}{more}", err=True)
 
 
-def _remark(entry: Entry) -> str:
+def _remark(entry: ListedName) -> str:
     subject = f"Line {entry.line}: {shown(entry.name)}" if entry.name else f"Line {entry.line}"
     return f"{subject} is {'left out' if entry.left_out else 'taken'}. {entry.note}"

@@ -14,8 +14,8 @@ from engine.record import Header
 from hardware.gpio.chip import is_pi
 from hardware.gpio.pinout import DEFAULT_PINOUT
 from ratscrew.cabinet.cabinet import Cabinet
-from ratscrew.cabinet.ending import Ending
 from ratscrew.cabinet.inputs import WIRED, open_input
+from ratscrew.cabinet.shutdown import Shutdown
 from ratscrew.cabinet.stream.console import Console
 from ratscrew.config.reading import Config
 from ratscrew.table.controls import Request
@@ -46,7 +46,7 @@ class Playing:
     as_json: bool
     dashboard: bool
     is_cabinet: bool
-    ending: Ending = field(default_factory=Ending)
+    shutdown: Shutdown = field(default_factory=Shutdown)
     has_run: bool = False
 
     def table(self, config: Config) -> None:
@@ -88,14 +88,14 @@ class Playing:
                 greeting=greeting,
                 power_on=not is_a_restart,
                 requests=tuple(request for request, is_offered in offers.items() if is_offered),
-                ending=self.ending,
+                shutdown=self.shutdown,
             ).run()
 
     def learn_wiring(self, path: Path, config: Config) -> None:
         from ratscrew.bring_up.setup.on_screen import on_screen
 
         with closing(Console("quiet")) as console, closing(_open_screen(config, None)) as screen:
-            on_screen(path, config, self.has_run, screen, self.ending, console.say)
+            on_screen(path, config, self.has_run, screen, self.shutdown, console.say)
         self.has_run = True
 
 

@@ -15,7 +15,7 @@ from rich.table import Table
 from engine.bots import DEFAULT_LEVEL, LEVELS
 from engine.errors import RatscrewError
 from engine.rules import PRESETS, Rules
-from engine.sight import BotMaker
+from engine.sight import BotFactory
 from ratscrew.commands.options import rules_option
 from ratscrew.headless import batches
 from ratscrew.headless.batches import CLOSE_US, Experiment, Tally, interval
@@ -95,7 +95,7 @@ def _stop(*_: object) -> None:
     raise _Terminated
 
 
-def _bots(typed: str | None, players: int | None) -> list[tuple[str, BotMaker]]:
+def _bots(typed: str | None, players: int | None) -> list[tuple[str, BotFactory]]:
     bots = [find_bot(name) for name in (typed or DEFAULT_LEVEL).split(",")]
     if len(bots) == 1:
         return bots * (players or 4)

@@ -19,7 +19,7 @@ from engine.cards import DECK, deal_out
 from engine.errors import RatscrewError
 from engine.record import Header, Labels, format_record
 from engine.rules import Rules
-from engine.sight import BotMaker
+from engine.sight import BotFactory
 from ratscrew.headless.own_bots import own_traceback
 
 CLOSE_US = 8_000
@@ -33,7 +33,7 @@ _STOPS = {signal.SIGINT, signal.SIGTERM}
 class Experiment:
     """What all the games of one run share."""
 
-    levels: dict[int, tuple[str, BotMaker]]  # by seat, each with its name
+    levels: dict[int, tuple[str, BotFactory]]  # by seat, each with its name
     rules: Rules
     seed: int
     keep: Path | None = None  # the folder for records
@@ -172,9 +172,9 @@ def play_batch(experiment: Experiment, numbers: range) -> Tally:
         first, seated = seats[place], dict(zip(seats, orders[lap % len(orders)], strict=True))
         labels = Labels(input="simulate", bots={seat: name for seat, (name, _) in seated.items()})
         hands = deal_out(random.sample(DECK, len(DECK)), seats, first)
-        makers = {seat: maker for seat, (_, maker) in seated.items()}
+        factories = {seat: factory for seat, (_, factory) in seated.items()}
         try:
-            referee, record = play_bots(Header(hands, first, experiment.rules, labels), makers, random)
+            referee, record = play_bots(Header(hands, first, experiment.rules, labels), factories, random)
         except BotError as error:
             raise FailedGame(number, _report(error, labels, experiment.seed, number + 1)) from None
         if experiment.keep:

@@ -7,11 +7,11 @@ from traceback import format_exception
 
 from engine.bots import LEVELS
 from engine.errors import RatscrewError, shown, unknown
-from engine.sight import BotMaker
+from engine.sight import BotFactory
 from engine.values import word
 
 
-def find_bot(name: str) -> tuple[str, BotMaker]:
+def find_bot(name: str) -> tuple[str, BotFactory]:
     """One of our levels, or `module:Class` from the current folder. The name comes back tidied."""
     if ":" not in name:
         if "." in name or (name not in LEVELS and Path(f"{name[:200]}.py").is_file()):
@@ -30,14 +30,14 @@ def find_bot(name: str) -> tuple[str, BotMaker]:
             file = module_name.replace(".", "/")
             raise RatscrewError(f"{name}: there is no {file}.py in {here}. Run this in its folder.") from None
         raise RatscrewError(f"{own_traceback(error)}{name}: importing {module_name} failed.") from None
-    maker: BotMaker | None = getattr(module, class_name, None)
-    if not callable(maker):
+    factory: BotFactory | None = getattr(module, class_name, None)
+    if not callable(factory):
         where = getattr(module, "__file__", None) or module_name
         classes = [key for key, value in vars(module).items() if hasattr(value, "slap_after_ms")]
         if classes:
             raise unknown(f"class in {where}:", class_name, classes)
         raise RatscrewError(f"{name}: {where} has no bot. If it is not your file, give yours another name.")
-    return name, maker
+    return name, factory
 
 
 def own_traceback(error: BaseException) -> str:

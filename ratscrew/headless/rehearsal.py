@@ -9,11 +9,11 @@ from msgspec import Struct
 
 from dashboard.store import database, nights, players, public
 from dashboard.tournament.acts import Arrived, Planned
+from dashboard.tournament.forecast import CHANGEOVER_S
 from dashboard.tournament.night import Night, Plan
-from dashboard.tournament.outlook import CHANGEOVER_S
-from dashboard.tournament.story import Story
-from dashboard.web import clocks
+from dashboard.tournament.timeline import Timeline
 from dashboard.web.app import create_app
+from dashboard.web.state import clocks
 from engine.bot_game import play_bots
 from engine.bots import LEVELS
 from engine.cards import SEATS, deal_out, seeded_deck
@@ -58,8 +58,8 @@ def rehearse_night(data: Path, field: int, plan: Plan, tables: int, seed: int) -
     with closing(database.connect(data)) as db:
         with database.writing(db):
             entered = tuple(players.enrol(db, f"Player {number}") for number in range(1, field + 1))
-            story = Story.told(Night(1, seed))
-            nights.save(db, story, story.act(Arrived(entered)).act(Planned(plan, clocks.now())))
+            timeline = Timeline.replayed(Night(1, seed))
+            nights.save(db, timeline, timeline.act(Arrived(entered)).act(Planned(plan, clocks.now())))
         playing: dict[str, tuple[float, Record]] = {}
         while True:
             for table in [f"Table {n}" for n in range(1, tables + 1) if f"Table {n}" not in playing]:

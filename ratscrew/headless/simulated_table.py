@@ -20,7 +20,7 @@ from engine.errors import RatscrewError, shown
 from engine.events import Ended, Event, Judged
 from engine.record import FORMAT, parse_header, parse_seat
 from engine.rules import CLASSIC, PRESETS, Rules, parse_preset, parse_rules
-from engine.sight import BotMaker
+from engine.sight import BotFactory
 from engine.values import keyed, word
 from engine.view import View
 from hardware.debounce import CONTACT_US, OPEN_US
@@ -52,7 +52,7 @@ class SimulatedTable:
         *,
         first: int | None = None,
         rules: str | Mapping[str, object] = "classic",
-        bots: Mapping[int, str | BotMaker] | None = None,
+        bots: Mapping[int, str | BotFactory] | None = None,
         seed: int = 0,
     ) -> None:
         self.events: list[dict[str, Any]] = []
@@ -216,7 +216,7 @@ class SimulatedTable:
             raise RatscrewError(f"{error} {cure}") from error.__cause__
 
 
-def _name_of(seat: int, bot: str | BotMaker) -> str:
+def _name_of(seat: int, bot: str | BotFactory) -> str:
     """A level, or a name for a bot of your own that no level and no other seat has."""
     if callable(bot):
         return f"{getattr(bot, '__name__', 'own')} {seat}"

@@ -1,6 +1,6 @@
 """What the table announces besides the referee's events. See docs/events.md.
 
-An event that has a `t_us` belongs to a game, and follows from its record: commentary.py makes those.
+An event that has a `t_us` belongs to a game, and follows from its record: game/game_events.py makes those.
 """
 
 import json

@@ -9,7 +9,7 @@ from engine.bots import DEFAULT_LEVEL
 from engine.cards import clockwise
 from engine.contracts.scene import Player, Scene
 from engine.rules import Rules
-from engine.sight import BotMaker
+from engine.sight import BotFactory
 
 
 class Lineup(Struct, frozen=True):
@@ -51,7 +51,7 @@ class House(Struct, frozen=True):
     bots: dict[int, str] = {}  # seated in every new lobby
     bots_alone: bool = False  # they do not wait for a person, and play game after game
     takes_names: bool = False  # a result can be signed
-    own_bots: Mapping[str, BotMaker] = {}  # what the names in `bots` mean, where they are not our levels
+    own_bots: Mapping[str, BotFactory] = {}  # what the names in `bots` mean, where they are not our levels
 
     def lineup(self) -> Lineup:
         title, rules = next(iter(self.presets.items()))

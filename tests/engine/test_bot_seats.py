@@ -60,8 +60,8 @@ def test_a_sight_is_what_the_referee_shows_a_player(preset):
     header = Header(deal_out(seeded_deck(3), SEATS, 1), 1, PRESETS[preset])
     random = Random(3)
     bot = Scripted(lambda sight: 450 if sight.pattern or random.random() < 0.1 else None)
-    makers = {1: bot} | dict.fromkeys((2, 3, 4), LEVELS["easy"])
-    referee, bots = Referee(header.hands, 1, header.rules), BotSeats(makers, header, random)
+    factories = {1: bot} | dict.fromkeys((2, 3, 4), LEVELS["easy"])
+    referee, bots = Referee(header.hands, 1, header.rules), BotSeats(factories, header, random)
     compared = 0
     while not referee.places:
         bot.sights.clear()

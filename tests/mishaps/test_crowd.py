@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 from bench.footprint import free_port
-from dashboard.web import crowd
+from dashboard.web import fair_share
 from engine.contracts.messages import GAMES_ROUTE
 from ratscrew.headless.rehearsal import as_batch
 from tests.dashboard.conftest import Bar, form_token, typed_game
@@ -102,7 +102,7 @@ def test_a_body_that_is_too_big_gets_words_and_one_that_is_allowed_arrives(tmp_p
 def test_hundreds_of_phones_behind_one_address_keep_their_connections(tmp_path):
     request = b"GET /api/scores HTTP/1.1\r\n\r\n"
     with serving(tmp_path) as port, ExitStack() as stack:
-        phones = [hold(stack, port, PHONE, b"") for _ in range(crowd.MAX_CONNECTIONS - 10)]
+        phones = [hold(stack, port, PHONE, b"") for _ in range(fair_share.MAX_CONNECTIONS - 10)]
         for phone in phones:
             phone.sendall(request)
         assert {phone.recv(12) for phone in phones} == {b"HTTP/1.1 200"}
@@ -126,7 +126,7 @@ def test_addresses_take_turns_however_many_requests_one_has_waiting():
         def __init__(self, address):
             self.addr = (address, 1)
 
-    turns = crowd._Turns()
+    turns = fair_share._Turns()
     for address in "aaaabc":
         turns.append(Channel(address))
     assert [turns.popleft().addr[0] for _ in range(6)] == list("abcaaa")

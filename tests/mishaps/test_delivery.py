@@ -9,7 +9,7 @@ import msgspec
 import pytest
 
 from dashboard.store import database, games, recovery
-from dashboard.web.tables import MAX_TABLES
+from dashboard.web.state.tables import MAX_TABLES
 from engine.cards import SEATS
 from engine.contracts.messages import GAMES_ROUTE, LIVE_ROUTE, TOKEN_FILE, Batch, Live, token_id
 from engine.contracts.scene import Scene

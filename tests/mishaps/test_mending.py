@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from dashboard.store import backup, database, disk, games, keys, recovery, soundness
+from dashboard.store import backup, database, disk, games, integrity, keys, recovery
 from dashboard.store.database import COPY, FILE, FILES
 from dashboard.store.disk import read_secret
 from engine.contracts.messages import TOKEN_FILE
@@ -46,7 +46,7 @@ def is_whole(venue):
     """With the games and the sign-up of `used`, in both files."""
     assert (venue.stored, len(venue.night.players)) == (list("abcd"), 1)
     venue.upkeep.close()
-    return not soundness.faults(venue.data / FILE, venue.data / COPY)
+    return not integrity.faults(venue.data / FILE, venue.data / COPY)
 
 
 @pytest.fixture
@@ -300,8 +300,8 @@ def test_an_older_database_is_backed_up_before_it_is_migrated_and_its_first_copy
         assert games.count(db.copy) == EXPECTED["scores"]["games"]
         assert not db.execute("SELECT * FROM incidents").fetchall()
     [path] = backup.kept(data)
-    with soundness.opened(path) as db:
-        assert (soundness.version(db), games.count(db)) == (1, EXPECTED["scores"]["games"])
+    with integrity.opened(path) as db:
+        assert (integrity.version(db), games.count(db)) == (1, EXPECTED["scores"]["games"])
 
 
 @pytest.mark.parametrize("lost", [None, *FILES])

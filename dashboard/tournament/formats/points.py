@@ -1,9 +1,9 @@
 """Points rounds: everyone plays each round, and the best then play the finals."""
 
 from dashboard.tournament.formats.format import Fate
+from dashboard.tournament.formats.grouping import Lineup
 from dashboard.tournament.formats.rounds import Rounds, survivors
 from dashboard.tournament.night import ELIMINATING, GROUP, Kind, Night, groups_for
-from dashboard.tournament.seating import Lineup
 from dashboard.tournament.standings import Standing, standings
 
 SEMIS_FROM = 12

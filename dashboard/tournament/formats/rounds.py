@@ -11,8 +11,8 @@ from random import Random
 from msgspec.structs import replace
 
 from dashboard.tournament.formats.format import Fate, Format
+from dashboard.tournament.formats.grouping import Lineup, mixed, reseat
 from dashboard.tournament.night import ELIMINATING, GROUP, Group, Kind, Night
-from dashboard.tournament.seating import Lineup, mixed, reseat
 from dashboard.tournament.standings import Standing, standings
 
 _MOST_GROUPS = {"final": 1, "semi": 2}

@@ -32,8 +32,8 @@ class Layout(NamedTuple):
     middles: dict[int, Spot]  # 700 by 550, turned to each reader; the first is the usual one
     strips: tuple[Spot, ...]  # 460 by 80, for readers who see the pile sideways
     banners: tuple[Spot, ...]  # 700 by 100
-    boards: tuple[Spot, ...]  # four, 380 by 350
-    boards_in_play: tuple[Spot, ...]
+    sidebars: tuple[Spot, ...]  # four, 380 by 350
+    sidebars_in_play: tuple[Spot, ...]
     headings: tuple[Spot, ...]  # 480 by 130
     notices: tuple[Spot, ...]  # 480 by 130
 
@@ -59,11 +59,11 @@ def _flat(right: float, bottom: float, readers: tuple[int, ...]) -> Layout:
     def facing(these: list[int], spot: Spot) -> tuple[Spot, ...]:
         return tuple(spot.turned(side + tall) for side in these)
 
-    boards = []
+    sidebars = []
     for x, y, nearest in ((1, 1, (0, 3, 1)), (-1, -1, (2, 1, 3)), (1, -1, (3, 2, 0)), (-1, 1, (1, 0, 2))):
         room = long - 365 - (256 if 2 + x in sides else 156)  # between a strip and a banner or a seat
         side, zoom = next((side for side in nearest if side in sides), sides[0]), min(1, room / 380)
-        boards.append(Spot(x * (365 + room / 2), y * 192 * zoom, side, zoom).turned(tall))
+        sidebars.append(Spot(x * (365 + room / 2), y * 192 * zoom, side, zoom).turned(tall))
     middles = {
         seat: Spot(0, 0, 0, 0.8 if side % 2 and longs else 1).turned(side + tall)
         for side in sides
@@ -79,8 +79,8 @@ def _flat(right: float, bottom: float, readers: tuple[int, ...]) -> Layout:
         middles=middles,
         strips=facing(ends, Spot(0, 319)) if longs else (),
         banners=facing(longs, Spot(0, 338)) + facing(ends, Spot(0, long - 202)),
-        boards=tuple(boards),
-        boards_in_play=tuple(boards),
+        sidebars=tuple(sidebars),
+        sidebars_in_play=tuple(sidebars),
         headings=facing(longs, Spot(long - 300, short - 78)) or facing(ends, Spot(0, 326, 0, 0.68)),
         notices=facing(longs, Spot(300 - long, short - 78)) or facing(ends, Spot(0, 450)),
     )
@@ -91,15 +91,15 @@ def _upright(right: float, bottom: float) -> Layout:
     if right > bottom:
         x, y, zoom = right - 332, bottom - 78, 1.0
         middle, banner = Spot(0, -68, 0, 1.18), Spot(0, 328, 0, 1.2)
-        boards = [Spot(side * (right - 214), row * 190, 0, 1.06) for row in (-1, 1) for side in (-1, 1)]
-        in_play = [spot._replace(y=0) for spot in boards[:2]]
+        sidebars = [Spot(side * (right - 214), row * 190, 0, 1.06) for row in (-1, 1) for side in (-1, 1)]
+        in_play = [spot._replace(y=0) for spot in sidebars[:2]]
         heading, notice = Spot(0, -y), Spot(0, y)
     else:
         x, y, zoom = right - 272, bottom - 196, 0.82
         middle, banner = Spot(0, -368), Spot(0, -38)
-        boards = [Spot(side * 172, row, 0, 0.88) for row in (172, 486) for side in (-1, 1)]
+        sidebars = [Spot(side * 172, row, 0, 0.88) for row in (172, 486) for side in (-1, 1)]
         in_play = [Spot(side * 250, 329, 0, 1.25) for side in (-1, 1)]
         heading, notice = Spot(0, 70 - bottom), Spot(0, bottom - 70)
     corners = {1: (-x, y), 2: (-x, -y), 3: (x, -y), 4: (x, y)}
     seats = {seat: Spot(*corner, 0, zoom) for seat, corner in corners.items()}
-    return Layout(seats, middle, {0: middle}, (), (banner,), (*boards,), (*in_play,), (heading,), (notice,))
+    return Layout(seats, middle, {0: middle}, (), (banner,), (*sidebars,), (*in_play,), (heading,), (notice,))

@@ -13,7 +13,7 @@ from hardware.screen.drawing.lettering import write
 from hardware.screen.drawing.palette import CREAM, GOLD, INK, NIGHT, PALE
 from hardware.screen.drawing.pen import Pen
 from hardware.screen.drawing.shapes import slab
-from hardware.screen.pages.race_boards import photo_finish
+from hardware.screen.pages.races import photo_finish
 from hardware.screen.pages.seats import badge
 
 FAN_WIDTH = cards.WIDTH + 2 * cards.MARGIN

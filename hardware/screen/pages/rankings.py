@@ -11,7 +11,7 @@ from hardware.screen.drawing.palette import CREAM, GOLD, INK, PALE, TRACK
 from hardware.screen.drawing.pen import Pen, reused
 from hardware.screen.drawing.shapes import plate, slab
 from hardware.screen.pages.effects import confetti
-from hardware.screen.pages.rule_boards import board
+from hardware.screen.pages.rules import sidebar
 from hardware.screen.pages.seats import badge
 
 
@@ -36,7 +36,7 @@ def top_ten(pen: Pen, ranking: Ranking) -> None:
 
 @reused
 def top_five(pen: Pen, ranking: Ranking) -> None:
-    board(pen, f"BEST, {SPANS[ranking.span].upper()}")
+    sidebar(pen, f"BEST, {SPANS[ranking.span].upper()}")
     for row, score in enumerate(ranking.ladder[:5]):
         y, colour = -78 + 52 * row, CREAM if row else GOLD
         write(pen, drawable(score.name, score.seat), -164, y, 34, colour, 1, 210)
@@ -56,7 +56,7 @@ def fanfare(pen: Pen, frame: Frame, broken: Broken) -> None:
 
 
 def running_score(pen: Pen, wins: dict[int, int], names: dict[int, str]) -> None:
-    board(pen, f"AFTER {counted(sum(wins.values()), 'game').upper()}")
+    sidebar(pen, f"AFTER {counted(sum(wins.values()), 'game').upper()}")
     for row, seat in enumerate(sorted(wins, key=lambda seat: -wins[seat])):
         y = 24 + (row - (len(wins) - 1) / 2) * (100 if len(wins) == 2 else 66)
         badge(pen, seat, -142, y, 40)

@@ -9,7 +9,7 @@ from hardware.screen.drawing.lettering import write
 from hardware.screen.drawing.palette import ALARM, CREAM, GOLD, PALE
 from hardware.screen.drawing.pen import Pen, reused
 from hardware.screen.drawing.shapes import plate
-from hardware.screen.pages.rule_boards import board, listed
+from hardware.screen.pages.rules import listed, sidebar
 from hardware.screen.pages.seats import badge
 
 POINTS_US = 1_500_000  # for which a slap's points stay
@@ -34,8 +34,8 @@ def how_to_score(pen: Pen) -> None:
 
 
 @reused
-def score_board(pen: Pen, solo: Solo) -> None:
-    board(pen, "SCORE")
+def score_sidebar(pen: Pen, solo: Solo) -> None:
+    sidebar(pen, "SCORE")
     write(pen, f"{solo.total:,}", 0, -16, 100, ALARM if solo.total < 0 else CREAM, width=340)
     write(pen, f"{len(solo.right)} of {reflex.CHANCES} slapped", 0, 100, 34, PALE, width=340)
 

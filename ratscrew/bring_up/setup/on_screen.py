@@ -10,7 +10,7 @@ from engine.contracts.scene import Prompt, Scene
 from hardware.clock import now_us
 from ratscrew.bring_up.setup.contacts import open_contacts
 from ratscrew.bring_up.setup.pages import Pages
-from ratscrew.cabinet.ending import Ending
+from ratscrew.cabinet.shutdown import Shutdown
 from ratscrew.cabinet.watchdog import Watchdog
 from ratscrew.config.reading import Config
 from ratscrew.config.saving import save_wiring
@@ -22,13 +22,18 @@ SETTLED_US = 50_000  # a release is known this long after it, at the latest
 
 
 def on_screen(
-    path: Path, config: Config, has_wiring: bool, screen: "Screen", ending: Ending, say: Callable[[str], None]
+    path: Path,
+    config: Config,
+    has_wiring: bool,
+    screen: "Screen",
+    shutdown: Shutdown,
+    say: Callable[[str], None],
 ) -> None:
     """Each page is said too, so that the log shows how far a maker came."""
 
     def loop() -> None:
         pages, shown, said = Pages(found, contacts.rest, partial(save_wiring, path), now_us()), None, ""
-        while not (pages.is_over or ending.has_come):
+        while not (pages.is_over or shutdown.has_come):
             contacts.attend(pages.step)
             prompt, faults = pages.prompt(), tuple(filter(None, [contacts.fault]))
             if (prompt, faults) != shown:
@@ -50,7 +55,7 @@ def on_screen(
             say(note)
         found = contacts.found(config, has_wiring)
         watchdog = stack.enter_context(closing(Watchdog(lambda: screen.awake_us)))
-        ending.run(loop, screen)
+        shutdown.run(loop, screen)
 
 
 def _in_words(prompt: Prompt) -> str:

@@ -15,8 +15,7 @@ from msgspec.structs import replace
 from engine.contracts.messages import GAMES_ROUTE, LIVE_ROUTE, NOT_NOW, Live, Orders, Stored, token_id
 from engine.contracts.scene import Scene
 from engine.wording import player_name
-from ratscrew.cabinet.journal.deliveries import OWN, Recipient
-from ratscrew.cabinet.journal.outbox import Outbox
+from ratscrew.cabinet.journal.outbox import OWN, Outbox, Recipient
 from ratscrew.cabinet.link.client import Dashboard, Refused, Stranger, post, understood
 from ratscrew.cabinet.threads import start_thread
 
@@ -64,7 +63,7 @@ class DashboardLink:
         return self._trouble or (cause if self._clock() - at_s < SHOWN_S else None)
 
     def start(self) -> None:
-        start_thread("uplink", self._run)
+        start_thread("link", self._run)
 
     def show(self, scene: Scene, match: str, game: str, played_match: str) -> None:
         self._shown = scene, match, game, played_match

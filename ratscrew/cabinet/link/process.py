@@ -18,7 +18,7 @@ HUNG_S = 15
 
 
 class DashboardProcess:
-    """Its thread owns the child, and passes on what it prints. The uplink reads `last_error`."""
+    """Its thread owns the child, and passes on what it prints. The link reads `last_error`."""
 
     is_own = True
 

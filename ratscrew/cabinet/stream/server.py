@@ -15,7 +15,7 @@ from os.path import realpath
 from pathlib import Path
 from queue import Empty, SimpleQueue
 
-from ratscrew.cabinet.stream.line_writer import MAX_WAITING
+from ratscrew.cabinet.stream.console import MAX_WAITING
 from ratscrew.cabinet.threads import start_thread
 from ratscrew.table.events import Dealt, Dropped, PhaseBegan, StreamEvent, as_line
 

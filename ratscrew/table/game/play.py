@@ -13,7 +13,7 @@ from engine.races import HINT_US
 from engine.record import Mark, Record
 from engine.replay import replay
 from engine.seating import last_seating
-from engine.sight import BotMaker
+from engine.sight import BotFactory
 from engine.view import View
 from ratscrew.table.game.journal import Journal
 
@@ -22,7 +22,7 @@ MOST_IGNORED = 1000  # of one button's presses in a game
 
 class Play:
     def __init__(
-        self, record: Record, journal: Journal, random: Random, own_bots: Mapping[str, BotMaker]
+        self, record: Record, journal: Journal, random: Random, own_bots: Mapping[str, BotFactory]
     ) -> None:
         """Go on from where the record ends."""
         self.record = record  # its marks are kept up to date, but not its presses
@@ -30,8 +30,8 @@ class Play:
         self.seating = last_seating(record)
         self.left_out: list[tuple[int, Action]] = []  # of the journal, at the latest instant
         self._own_bots = own_bots
-        makers = {seat: self._maker(name) for seat, name in self.seating.bots.items()}
-        self._bots = BotSeats(makers, record.header, random)
+        factories = {seat: self._maker(name) for seat, name in self.seating.bots.items()}
+        self._bots = BotSeats(factories, record.header, random)
         self._bots.resume(past, self.referee.now_us)
         self._journal = journal
         self._written_us = record.end_us
@@ -107,5 +107,5 @@ class Play:
                 self._pile.clear()
         return events
 
-    def _maker(self, name: str) -> BotMaker:
+    def _maker(self, name: str) -> BotFactory:
         return self._own_bots.get(name) or LEVELS.get(name, LEVELS[DEFAULT_LEVEL])

@@ -13,14 +13,13 @@ from engine.view import View
 from ratscrew.table.answers import WAIT, why_ignored
 from ratscrew.table.context import Context
 from ratscrew.table.events import Paused, Resumed, StreamEvent
-from ratscrew.table.game.attendance import LEAVE_US
 from ratscrew.table.game.clock import GameClock, Pause
 from ratscrew.table.game.doubts import DoubtFinder
 from ratscrew.table.game.game_events import GameEvents
 from ratscrew.table.game.lamps import blinking_lamps, next_blink_us, steady_lamps, with_blinking
 from ratscrew.table.game.outcome import outcome_of
 from ratscrew.table.game.play import Play
-from ratscrew.table.game.walk_up import WalkUp
+from ratscrew.table.game.walk_up import LEAVE_US, WalkUp
 from ratscrew.table.house import Lineup
 from ratscrew.table.input.holds import Holds
 from ratscrew.table.modes.mode import Handover, Mode, Timers

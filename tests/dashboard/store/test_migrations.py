@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from dashboard.store import database, games, recovery, soundness
+from dashboard.store import database, games, integrity, recovery
 from dashboard.store.migrations import MIGRATIONS
 from engine.errors import RatscrewError
 from tests.dashboard.conftest import Bar, typed_game
@@ -14,7 +14,7 @@ from tests.dashboard.conftest import Bar, typed_game
 @pytest.fixture
 def migrate(bar, monkeypatch):
     def run(step):
-        for module in (recovery, soundness):
+        for module in (recovery, integrity):
             monkeypatch.setattr(module, "MIGRATIONS", [*MIGRATIONS, step])
         bar.upkeep.close()
         recovery.prepare(bar.data).close()

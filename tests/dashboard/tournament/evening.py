@@ -7,10 +7,10 @@ import msgspec
 
 from dashboard.tournament import calls
 from dashboard.tournament.acts import Arrived, Closed, Left, Merged, Planned, Removed, Undone
-from dashboard.tournament.facts import Finished
+from dashboard.tournament.events import Finished
 from dashboard.tournament.match_acts import Entered, Missed, PutBack, Released, Replayed, Voided
 from dashboard.tournament.night import Night, Plan, Result
-from dashboard.tournament.story import InTheWay, Story, decode_entry
+from dashboard.tournament.timeline import InTheWay, Timeline, decode_entry
 from engine.contracts.messages import Live
 
 
@@ -27,46 +27,46 @@ class Evening:
         self.random, self.games, self.people = Random(seed), count(1), count(size + 1)
         self.with_cards = self.random.choice([0, 0.8, 1])  # the share of results
         self.tables = [Table(name) for name in "ABC"[:tables]]
-        self.story = Story.told(Night(1, seed))
+        self.timeline = Timeline.replayed(Night(1, seed))
         self.act(Arrived(tuple(range(1, size + 1))))
         self.act(Planned(Plan(**plan), "2026-12-25" * start))
 
     @property
     def night(self):
-        return self.story.night
+        return self.timeline.night
 
     def act(self, act, take_back=False):
         """Returns the number of its entry."""
-        form, taking_back = f"form {len(self.story.entries)}", None
+        form, taking_back = f"form {len(self.timeline.entries)}", None
         while True:
             try:
-                self.story = self.story.act(act, form, taking_back)
+                self.timeline = self.timeline.act(act, form, taking_back)
                 break
             except InTheWay as error:
                 assert error.taking_back != taking_back
                 if not take_back:
                     raise
                 taking_back = error.taking_back
-        return len(self.story.entries)
+        return len(self.timeline.entries)
 
     def undo(self, entry=None, take_back=False):
-        return self.act(Undone(entry or len(self.story.entries)), take_back)
+        return self.act(Undone(entry or len(self.timeline.entries)), take_back)
 
     def restart(self):
-        opening = msgspec.json.decode(msgspec.json.encode(self.story.opening), type=Night)
-        return Story.told(
-            opening, tuple(decode_entry(msgspec.json.encode(each)) for each in self.story.entries)
+        opening = msgspec.json.decode(msgspec.json.encode(self.timeline.opening), type=Night)
+        return Timeline.replayed(
+            opening, tuple(decode_entry(msgspec.json.encode(each)) for each in self.timeline.entries)
         )
 
     def poll(self, table):
         """Its results go first. It drops a match that the orders no longer name."""
         for finished in table.owed:
-            self.story = self.story.hear(finished)
+            self.timeline = self.timeline.hear(finished)
         table.owed = []
         phase = "game" if table.playing else "call" if table.called else "attract"
         live = Live(table.name, (1, 2, 3, 4), phase, match=table.called.call if table.called else "")
         online = [each.name for each in self.tables if each.online]
-        self.story = calls.attend(self.story, live, online, f"call {len(self.story.entries)}")
+        self.timeline = calls.attend(self.timeline, live, online, f"call {len(self.timeline.entries)}")
         ordered = None if self.night.closed else calls.called_at(self.night, table.name)
         if not (ordered and table.called and ordered.call == table.called.call):
             table.called, table.playing = ordered, False

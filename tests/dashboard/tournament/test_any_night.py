@@ -9,11 +9,11 @@ import pytest
 
 from dashboard.tournament.acts import Arrived, Closed, Left, Merged, Planned, Removed, Undone
 from dashboard.tournament.consequences import consequences
-from dashboard.tournament.facts import Finished, TakenBack
+from dashboard.tournament.events import Finished, TakenBack
+from dashboard.tournament.forecast import prospects, seconds_to_go
 from dashboard.tournament.formats import FORMATS, format_of
 from dashboard.tournament.match_acts import Missed, PutBack, Released
-from dashboard.tournament.outlook import prospects, seconds_to_go
-from dashboard.tournament.story import InTheWay
+from dashboard.tournament.timeline import InTheWay
 from engine.errors import RatscrewError
 from tests.dashboard.tournament.checker import SUDDEN, Checker, merits
 from tests.dashboard.tournament.evening import Evening
@@ -54,14 +54,14 @@ def check(evening):
 
 
 def host_acts(evening):
-    before, act = evening.story, evening.any_act()
+    before, act = evening.timeline, evening.any_act()
     try:
         entry = evening.act(act, take_back=evening.random.random() < 0.5)
     except RatscrewError as error:
-        assert evening.story is before
+        assert evening.timeline is before
         assert not (isinstance(error, InTheWay) and isinstance(act, Left | Missed | PutBack | Closed))
         return
-    done = evening.story
+    done = evening.timeline
     assert done.act(act, done.entries[-1].form) is done
     consequences(before.night, done.night, act)
     taken = [event.matches for event in done.entries[-1].events if isinstance(event, TakenBack)]
@@ -80,16 +80,18 @@ def host_acts(evening):
         assert before.night.champion in (None, done.night.champion)
 
 
-def from_tables(story):
-    sent = {entry.events[0].result.game for entry in story.entries if isinstance(entry.events[0], Finished)}
-    return sent & {group.result.game for group in story.night.groups if group.result}
+def from_tables(timeline):
+    sent = {
+        entry.events[0].result.game for entry in timeline.entries if isinstance(entry.events[0], Finished)
+    }
+    return sent & {group.result.game for group in timeline.night.groups if group.result}
 
 
 def table_step(evening):
     """A match that was played as it was called counts, unless one of its players has another game in it."""
-    before = evening.story
+    before = evening.timeline
     evening.any_table_step()
-    for entry in evening.story.entries[len(before.entries) :][:1]:
+    for entry in evening.timeline.entries[len(before.entries) :][:1]:
         if isinstance(finished := entry.events[0], Finished) and finished.call in before.night.calls:
             called = before.night.calls[finished.call]
             rivals = [
@@ -101,7 +103,7 @@ def table_step(evening):
                 if g.is_begun and g.kind == called.kind == "final" and g.call != finished.call
             ]
             twins = len(set(called.players)) < len(called.players)
-            assert rivals or twins or finished.result.game in from_tables(evening.story)
+            assert rivals or twins or finished.result.game in from_tables(evening.timeline)
 
 
 def play_out(evening):
@@ -150,7 +152,7 @@ def run_night(seed):
         (host_acts if random.random() < busy else table_step)(evening)
         check(evening)
         if random.random() < 0.05:
-            assert evening.restart() == evening.story
+            assert evening.restart() == evening.timeline
     play_out(evening)
     return evening.met + Counter({group.kind for group in evening.night.groups})
 

@@ -7,12 +7,12 @@ from msgspec.structs import replace
 
 from dashboard.tournament.acts import Arrived, Left, Merged, Planned, Removed
 from dashboard.tournament.consequences import consequences
+from dashboard.tournament.forecast import prospects, seconds_to_go
 from dashboard.tournament.formats import format_of
 from dashboard.tournament.match_acts import Entered, Missed, PutBack, Released, Replayed
 from dashboard.tournament.night import Plan
-from dashboard.tournament.outlook import prospects, seconds_to_go
 from dashboard.tournament.standings import standings
-from dashboard.tournament.story import InTheWay
+from dashboard.tournament.timeline import InTheWay
 from tests.dashboard.tournament.evening import Evening
 
 
@@ -320,7 +320,7 @@ def test_a_correction_says_if_it_changes_another_result():
 
 def test_a_result_cannot_be_undone_under_a_final_that_is_being_played():
     evening = play_until(Evening(8, format="knockout"), "final")
-    entry, table = len(evening.story.entries), evening.tables[0]
+    entry, table = len(evening.timeline.entries), evening.tables[0]
     evening.poll(table)
     table.playing = True
     evening.poll(table)

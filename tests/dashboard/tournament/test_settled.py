@@ -6,10 +6,10 @@ import pytest
 from msgspec.structs import replace
 
 from dashboard.tournament.acts import Arrived, Left
+from dashboard.tournament.forecast import prospects
 from dashboard.tournament.formats import format_of
 from dashboard.tournament.match_acts import Entered, Replayed, Voided
-from dashboard.tournament.outlook import prospects
-from dashboard.tournament.story import InTheWay, UndoLaterFirst
+from dashboard.tournament.timeline import InTheWay, UndoLaterFirst
 from engine.errors import RatscrewError
 from tests.dashboard.tournament.evening import Evening
 from tests.dashboard.tournament.test_nights import drawn, match_of, play_until, ranked
@@ -23,10 +23,10 @@ def placing(evening, group, *order, cards=()):
 
 def in_the_way(evening, do):
     """Nothing changes. Returns the matches that are named."""
-    before = evening.story
+    before = evening.timeline
     with pytest.raises(InTheWay) as refusal:
         do()
-    assert evening.story is before
+    assert evening.timeline is before
     return list(refusal.value.taking_back.titles)
 
 
@@ -46,7 +46,7 @@ def test_undoing_the_correction_that_made_a_finalist_takes_back_the_final_or_not
     assert in_the_way(evening, lambda: evening.undo(correction)) == ["Final"]
     evening.undo(correction, take_back=True)
     assert (evening.night.champion, drawn(evening)) == (None, finalists)
-    assert (evening.night.log[-1].text, evening.restart()) == ("Taken back: Final.", evening.story)
+    assert (evening.night.log[-1].text, evening.restart()) == ("Taken back: Final.", evening.timeline)
 
 
 def test_a_correction_under_a_round_that_is_half_played_puts_out_no_rightful_qualifier():
@@ -140,7 +140,7 @@ def test_a_final_that_a_silent_table_played_with_the_wrong_finalist_crowns_nobod
 
 def test_a_refused_undo_names_the_later_act():
     evening = play_until(Evening(8, rounds=2), matches=1)
-    entered = len(evening.story.entries)
+    entered = len(evening.timeline.entries)
     evening.act(Voided(1, "Spilt"))
     with pytest.raises(UndoLaterFirst) as refusal:
         evening.undo(entered)

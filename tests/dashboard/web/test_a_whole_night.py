@@ -13,7 +13,6 @@ from playwright.sync_api import expect
 from werkzeug.serving import make_server
 
 from bench.year import sample_run
-from dashboard.web import snapshots
 from engine.contracts.messages import Naming
 from engine.record import Record, format_record
 from engine.replay import replay
@@ -57,7 +56,7 @@ def served(bar):
     server = make_server("127.0.0.1", 0, application, threaded=True)
     Thread(target=server.serve_forever, daemon=True).start()
     try:
-        with patch.object(snapshots, "RUSH_S", 0):  # on a clock that stands still, a rush would never end
+        with patch.object(page_cache, "RUSH_S", 0):  # on a clock that stands still, a rush would never end
             yield f"http://127.0.0.1:{server.port}"
     finally:
         server.shutdown()

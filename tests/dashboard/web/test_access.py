@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from dashboard.store import keys
-from dashboard.web.tries import Tries
+from dashboard.web.state.rate_limit import RateLimit
 from engine.contracts.messages import GAMES_ROUTE
 from ratscrew.cli import main
 from tests.dashboard.conftest import form_token, typed_game
@@ -63,14 +63,14 @@ def test_after_thirty_tries_in_a_minute_nobody_signs_in_until_the_next(bar):
 
 
 def test_each_address_has_five_tries_of_its_own():
-    tries = Tries(5, 30)
+    tries = RateLimit(5, 30)
     for number in (2, 1, 3):
         assert [tries.allow(f"127.0.1.{number}", 0) for _ in range(6)] == [True] * 5 + [False]
 
 
 @pytest.mark.parametrize(("now_s", "allowed"), [(59.9, 0), (60.0, 1), (75.5, 2), (1000.0, 5)])
 def test_each_try_comes_back_a_minute_later_and_a_refused_one_costs_nothing(now_s, allowed):
-    tries = Tries(5, 30)
+    tries = RateLimit(5, 30)
     for tried_s in (0, 10, 20, 30, 40, 50, 55):
         tries.allow("127.0.0.1", tried_s)
     assert sum(tries.allow("127.0.0.1", now_s) for _ in range(9)) == allowed

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from dashboard.web.routes import api
+from dashboard.web.public import api
 from engine.record import format_record, parse_record
 from engine.referee import Referee
 from engine.replay import replay

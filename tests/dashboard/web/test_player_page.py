@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from dashboard.web.game_charts import holdings
+from dashboard.web.public.charts import holdings
 from engine.cards import SEATS
 from engine.contracts.messages import Match
 from engine.referee import Referee

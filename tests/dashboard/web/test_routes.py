@@ -16,7 +16,7 @@ from click.testing import CliRunner
 from bench.phones import serving
 from dashboard.store import database, keys
 from dashboard.store.migrations import APPLICATION_ID
-from dashboard.web import address
+from dashboard.web.state import address
 from engine.record import parse_record
 from engine.replay import replay
 from engine.rules import PRESETS

@@ -362,7 +362,7 @@ def test_the_operators_faults_wait_until_play_is_over(words):
     }
 
 
-def test_no_board_is_empty_or_there_twice_and_a_result_has_no_house_rules(words):
+def test_no_sidebar_is_empty_or_there_twice_and_a_result_has_no_house_rules(words):
     assert words(SCREENS["lobby-slapjack"]).count("HOUSE RULES") == 1
     assert {"PHOTO FINISH", "LAST PILE"}.isdisjoint(words(SCREENS["dealt"]))
     assert not any("Lockout" in said for said in words(SCREENS["result"]))

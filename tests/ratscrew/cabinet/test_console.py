@@ -1,8 +1,7 @@
 import os
 
 from hardware.screen.display.opening import no_stderr
-from ratscrew.cabinet.stream.console import Console
-from ratscrew.cabinet.stream.line_writer import LineWriter
+from ratscrew.cabinet.stream.console import Console, LineWriter
 
 
 def test_a_line_is_heard_while_the_sound_library_is_silenced(capfd):

@@ -10,8 +10,8 @@ from engine.errors import RatscrewError
 from engine.events import Press
 from engine.record import Header, Labels, Mark, parse_record
 from engine.reflex import END_US
-from ratscrew.cabinet.journal.deliveries import Recipient
 from ratscrew.cabinet.journal.disk_journal import DiskJournal
+from ratscrew.cabinet.journal.outbox import Recipient
 from ratscrew.files import read_record
 from tests.ratscrew.running import eventually, journals
 

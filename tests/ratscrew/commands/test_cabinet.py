@@ -6,7 +6,7 @@ import subprocess
 import pytest
 from click.testing import CliRunner
 
-from ratscrew.cabinet.ending import SHUT_DOWN_STATUS
+from ratscrew.cabinet.shutdown import SHUT_DOWN_STATUS
 from ratscrew.cli import main
 from ratscrew.commands.playing import Playing
 from tests.ratscrew.running import RATSCREW

@@ -11,7 +11,7 @@ from dashboard.web.app import create_app
 from engine.contracts.messages import Orders
 from engine.contracts.wiring import Button, Lamp
 from ratscrew.cabinet.controls import CabinetControls
-from ratscrew.cabinet.ending import Ending
+from ratscrew.cabinet.shutdown import Ending
 from ratscrew.config.reading import load_config
 from tests.dashboard.conftest import Bar
 from tests.ratscrew.table.bench import Bench

@@ -1,1 +1,0 @@
-"""One blueprint for each kind of visitor and topic."""

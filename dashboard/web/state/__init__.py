@@ -1,0 +1,1 @@
+"""What the dashboard keeps in memory between requests. `app_state` holds it all."""
