@@ -13,6 +13,7 @@ from playwright.sync_api import expect
 from werkzeug.serving import make_server
 
 from bench.year import sample_run
+from dashboard.web import page_cache
 from engine.contracts.messages import Naming
 from engine.record import Record, format_record
 from engine.replay import replay
