@@ -110,10 +110,11 @@ class Rounds(Format):
         past, begun = _past(night, number), _begun(night, number)
         playing = _players(begun)
         old = [group for group in night.rounds.get(number, []) if not group.is_begun]
+        fitting, idle = [group for group in old if group.kind == kind], set(night.players) - playing
         # In a round that is over nobody is added, and a bye that has been had stays, like a result.
-        byes = [g for g in old if is_over and g.is_bye and g.players[0] in set(night.players) - playing]
+        byes = [group for group in fitting if is_over and group.is_bye and group.players[0] in idle]
         old = [group for group in old if group not in byes]
-        waiting = [group for group in old if group.kind == kind]
+        waiting = [group for group in fitting if group not in byes]
         drawn, field = _players(waiting), self.field(past, kind, playing)
         able = drawn.intersection(night.entrants) if is_over else set(night.entrants)
         able -= playing | _players(byes) | night.absent(number, kind)

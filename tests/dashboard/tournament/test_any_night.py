@@ -164,3 +164,7 @@ def test_any_night_stays_sound_and_can_be_played_out(batch):
         print(f"seed {seed}")
         met += run_night(seed)
     assert batch or all(met[each] for each in ("taken back", "playoff", "final", "stays"))
+
+
+def test_a_final_that_an_undo_brings_back_does_not_share_its_round_with_a_playoffs_bye():
+    assert run_night(2550)["final"]
