@@ -1,4 +1,4 @@
-"""`make bench`: every figure in docs/figures.md, beside its goal. Name some parts to run only those."""
+"""`make bench`: every figure in bench/README.md, beside its goal. Name some parts to run only those."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager

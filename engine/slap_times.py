@@ -54,7 +54,7 @@ def fastest_slaps(record: Record, referee: Referee) -> dict[int, Slap]:
 
 def _unprompted(race: Race, referee: Referee) -> Race:
     """With only the slaps that are no guess, and came before anything could give the pattern away."""
-    echo_us = min(slap.reaction_us for slap in race.slaps) + GUESS_US
+    echo_us = min(slap.reaction_us for slap in race.slaps) + GUESS_US  # later, it may follow the first hand
     refusal_us = referee.refusals.get(race.opened_us, NEVER) - race.opened_us
     told_us = min(echo_us, refusal_us, HINT_US)
     return replace(race, slaps=tuple(slap for slap in race.slaps if GUESS_US <= slap.reaction_us < told_us))

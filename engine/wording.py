@@ -9,7 +9,7 @@ PLACES = ("", "1st", "2nd", "3rd", "4th")
 MATCH_IS_NEXT = "A match is next"
 FLIP_S = 0.9  # what a flip adds to a game, with its share of races, last looks and settles
 
-# What each preset is, and the minutes that it takes if it has no limit. See docs/figures.md.
+# What each preset is, and the minutes that it takes if it has no limit. See bench/README.md.
 _PRESETS: dict[str, tuple[str, float]] = {
     "classic": ("Win all the cards", 6),
     "party": ("Five patterns, and you can slap back in", 13),

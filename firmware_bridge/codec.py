@@ -1,4 +1,4 @@
-"""The protocol's messages, to and from bytes, with no I/O. docs/serial-protocol.md describes it.
+"""The protocol's messages, to and from bytes, with no I/O. firmware_bridge/README.md describes it.
 
 A frame is a message and its CRC-32, escaped as in SLIP, with an END byte on each side. END occurs nowhere
 else, so whatever came before it, the next whole frame is read.

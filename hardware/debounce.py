@@ -6,6 +6,9 @@ it points, because in a bounce the kernel may read the direction too late.
 
 A spike just before a press looks like its first bounce. So on a wire that has had a spike lately, a
 press carries a doubt: it began somewhere between its first edge and the edge that made it a press.
+Spikes add up: over ten within `BOUNCE_US` make a press, and two can if the kernel is slow to read them.
+
+The debouncers of the kernel and of lgpio are not used, because they drop a short tap.
 """
 
 from engine.contracts.wiring import Button, Edge

@@ -8,7 +8,7 @@ from ratscrew.config.reading import parse_config
 from tools.diagrams import diagrams
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("[a-z]*/*.md"))]
 
 
 def blocks(language, *pages):
@@ -17,7 +17,7 @@ def blocks(language, *pages):
     ]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/developers.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/programs.md"])
 def test_the_python_examples_run(page):
     examples = blocks("python", ROOT / page)
     assert examples and all("assert" in example for example in examples)
@@ -30,7 +30,7 @@ def test_the_example_configurations_are_valid():
 
 
 def test_the_public_api_is_what_the_docs_promise():
-    manual = (ROOT / "docs/developers.md").read_text() + (ROOT / "docs/bots.md").read_text()
+    manual = (ROOT / "docs/programs.md").read_text() + (ROOT / "docs/bots.md").read_text()
     offered = [*ratscrew.__all__, *(name for name in dir(ratscrew.SimulatedTable()) if name[0] != "_")]
     offered += ratscrew.Sight.__struct_fields__
     assert [name for name in offered if f"`{name}" not in manual] == []

@@ -1,4 +1,4 @@
-"""Reading a sign-up list, by the rules that docs/sign-up.md states."""
+"""Reading a sign-up list, by the rules that docs/tournament.md states."""
 
 import re
 

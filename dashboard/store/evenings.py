@@ -26,7 +26,7 @@ def first_game(db: Database, now: Moment) -> int | None:
 
 
 def note_play(db: Database, now: Moment) -> None:
-    """People have played a game, which is about to be stored."""
+    """People have played a game, which is about to be stored. It counts for the evening when it arrives."""
     if not first_game(db, now):
         db.execute("UPDATE evening SET first_game = (SELECT coalesce(max(id), 0) + 1 FROM games)")
         db.execute("DELETE FROM tallies WHERE span = 'tonight'")

@@ -1,4 +1,4 @@
-// The board's side of the protocol in docs/serial-protocol.md: report samples, obey commands, light lamps.
+// The board's side of the protocol in firmware_bridge/README.md: report samples, obey commands, light lamps.
 #include <avr/io.h>
 
 #include "frames.h"

@@ -1,4 +1,4 @@
-"""Lamps on GPIO pins."""
+"""Lamps on GPIO pins. An active-low pin is high from when it is taken, and is left pulled up."""
 
 from collections.abc import Mapping
 

@@ -110,7 +110,7 @@ def config_text(data: bytes, name: str) -> str:
 
 
 def _check_size(text: str, name: str) -> None:
-    """tomllib's time and memory grow as the square of the parts in a dotted key."""
+    """tomllib's time and memory grow as the square of the parts in a dotted key, so each part counts."""
     words = (found for found in _COMMENT_OR_WORD.finditer(text) if not found[0].startswith("#"))
     if excess := next(islice(words, MAX_WORDS, None), None):
         line = text.count("\n", 0, excess.start()) + 1

@@ -1,4 +1,4 @@
-"""What the table announces besides the referee's events. See docs/events.md.
+"""What the table announces besides the referee's events. See docs/programs.md.
 
 An event that has a `t_us` belongs to a game, and follows from its record: game/game_events.py makes those.
 """

@@ -1,4 +1,4 @@
-"""A board's messages as bytes, written from the tables in docs/serial-protocol.md."""
+"""A board's messages as bytes, written from the tables in firmware_bridge/README.md."""
 
 import struct
 

@@ -90,7 +90,7 @@ def test_any_hello_of_another_version_is_known_as_one():
 
 
 def test_the_examples_in_the_docs_are_true():
-    page = (Path(__file__).parents[2] / "docs/serial-protocol.md").read_text()
+    page = (Path(__file__).parents[2] / "firmware_bridge/README.md").read_text()
     shown = [bytes.fromhex(found) for found in re.findall(r"c0(?: [0-9a-f]{2})+", page)]
     assert shown == [
         hello(),

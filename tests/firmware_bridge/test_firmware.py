@@ -49,7 +49,7 @@ def test_each_lamp_is_on_the_pin_that_the_wiring_names(rig):
 
 
 def test_the_docs_have_the_same_wiring():
-    page = (Path(__file__).parents[2] / "docs/serial.md").read_text()
+    page = (Path(__file__).parents[2] / "docs/buttons.md").read_text()
     for seat in range(1, 5):
         pins = [BUTTON_PINS[Button(seat, kind)] for kind in ("slap", "flip")]
         pins += [LAMP_PINS[Lamp(seat, kind)] for kind in ("lockout", "turn")]

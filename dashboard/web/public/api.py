@@ -1,4 +1,4 @@
-"""The games and the live view, for programs and for pages from any origin. See docs/dashboard.md.
+"""The games and the live view, for programs and for pages from any origin. See docs/programs.md.
 
 Each answer names its keys here, so that no change to what is stored, or to what a table sends, reaches it.
 """

@@ -88,6 +88,7 @@ def _fill_screen(size: Size | None) -> pygame.Surface:
         kms.ask_for_full_rate()
     else:
         os.environ.setdefault("SDL_RENDER_SCALE_QUALITY", "linear")
+        # Under X, going to full screen in this way needs a window manager.
         surface = pygame.display.set_mode(size, pygame.FULLSCREEN | pygame.SCALED)  # the GPU does
     pygame.mouse.set_visible(False)
     return surface

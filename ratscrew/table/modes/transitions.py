@@ -1,4 +1,4 @@
-"""Every mode, and where each of its endings leads. docs/architecture.md draws this table.
+"""Every mode, and where each of its endings leads.
 
 A row's key is the phase that the table announces on entering the mode. The table makes the next mode
 at the instant at which the last one ended, and gives it that one's `Handover`.

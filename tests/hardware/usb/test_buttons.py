@@ -103,7 +103,7 @@ def test_the_earlier_stamp_wins_whichever_board_is_read_first_and_replay_agrees(
         (4_000, 4_000, 0),
     ],
 )
-def test_two_boards_favour_one_just_as_the_manuals_model_of_polling_says(kernel, lag_us, gap_us, eighths):
+def test_two_boards_favour_one_just_as_a_model_of_polling_says(kernel, lag_us, gap_us, eighths):
     """Seat 3's board is polled `lag_us` after seat 1's, every 8 ms, and seat 3 is first by `gap_us`."""
     game, wins = Game(kernel, TWO_BOARDS), 0
     for slap_us in range(500, 8_000, 1_000):

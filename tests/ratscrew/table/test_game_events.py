@@ -30,7 +30,7 @@ RULES = [
 
 
 def of_the_game(events):
-    """As docs/events.md defines them."""
+    """As docs/programs.md defines them."""
     told = [json.loads(as_line(event)) for event in events]
     return [event for event in told if "t_us" in event and "chatter" not in event]
 
