@@ -122,8 +122,9 @@ def read(text: str, separator: str, column: str) -> tuple[list[ListedName], Colu
         if is_alone and ((is_wide and row.line < last_wide) or name.endswith(":")):
             part = max(row.cells).rstrip(":")
             entry = entry.leaving_out("It is alone in its row, like a heading.")
-        address = ADDRESS.search(" ".join(row.folded))
-        entries.append(replace(entry, address=address[0] if address else "").answering(PART, part))
+        if address := ADDRESS.search(" ".join(row.folded)):
+            entry = replace(entry, address=address[0])
+        entries.append(entry.answering(PART, part))
     return above + by_remarks(_with_answers(entries, body, layout)), layout
 
 

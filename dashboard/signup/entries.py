@@ -19,7 +19,7 @@ class ListedName(Struct, frozen=True, omit_defaults=True):
     line: int = 0
     note: str = ""  # why it is left out, or what the host should check
     left_out: bool = False
-    address: str = ""  # the row's e-mail address, which tells namesakes apart
+    address: str = ""  # an e-mail address or a phone number, which tells namesakes apart
     remark: str = ""  # what stood beside the name
     answers: tuple[tuple[str, str], ...] = ()  # each after its question: a heading, or "Part"
 

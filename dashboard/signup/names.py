@@ -58,7 +58,9 @@ def named(text: str, line: int) -> ListedName:
         return ListedName(
             name, line, f"More than a name is written: “{cut_short(public)}”.", remark=cut_short(remark)
         )
-    return ListedName(name, line, "Its phone number or address is taken off." if public != text else "")
+    if contact := CONTACT.search(text):
+        return ListedName(name, line, "Its phone number or address is taken off.", address=contact[0].lower())
+    return ListedName(name, line)
 
 
 def by_remarks(entries: list[ListedName]) -> list[ListedName]:

@@ -70,7 +70,10 @@ def _in_and_out(before: Night, after: Night) -> list[Line]:
         {player: each.state for player, each in prospects(night, {}).items()} for night in (before, after)
     )
     lines = []
-    if before.unplayed and after.unplayed:
+    if before.champion:  # everybody has a place by then, so the finalists are those who were in
+        finalists = {p for group in before.groups if group.kind == "final" for p in group.players}
+        was = {p: "through" if p in finalists else "out" for p in before.present if finalists}
+    if (before.unplayed or before.champion) and after.unplayed:
         lines += about([p for p in was if now.get(p) == "out" and was[p] not in _DONE], "Out: {}.")
         lines += about([p for p in now if was.get(p) == "out" and now[p] not in _DONE], "Back in: {}.")
     return lines

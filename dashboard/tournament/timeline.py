@@ -163,11 +163,21 @@ class Timeline(Struct, frozen=True):
         night = _apply(night, len(timeline.entries), events)
         if night.closed or (night.champion and keeps_title):
             return replace(timeline, night=night)
-        drawn = format_of(night).draw(night, count(timeline.next_group))
-        if drawn == night:
-            return replace(timeline, night=night)
-        draw = Drawn.between(night, drawn)
-        return Timeline(self.opening, (*self.entries, Entry((*events, draw), form)), draw.apply(night))
+        timeline = replace(timeline, night=night)._drawn()
+        too_late = tuple(player for player in night.present if player in night.barred)
+        if too_late and not timeline.night.champion:  # the title is open again, so they are in time
+            timeline = timeline._followed_by(Arrived(too_late))._drawn()
+        return timeline
+
+    def _drawn(self) -> "Timeline":
+        drawn = format_of(self.night).draw(self.night, count(self.next_group))
+        return self if drawn == self.night else self._followed_by(Drawn.between(self.night, drawn))
+
+    def _followed_by(self, event: NightEvent) -> "Timeline":
+        """The event joins the latest entry."""
+        *earlier, latest = self.entries
+        entries = (*earlier, replace(latest, events=(*latest.events, event)))
+        return Timeline(self.opening, entries, event.apply(self.night))
 
     def _without(self, undone: int) -> Night:
         """The night without one act, if all that came later still makes sense in it."""
@@ -194,10 +204,10 @@ def _standing(entries: tuple[Entry, ...]) -> Iterable[tuple[int, Entry]]:
 
 
 def _apply(night: Night, number: int, events: Iterable[NightEvent]) -> Night:
-    for event in () if night.closed else events:
+    for index, event in enumerate(() if night.closed else events):
         if _is_moot(event, night):
             continue
-        if isinstance(event, Act) and not isinstance(event, Undone):
+        if index == 0 and isinstance(event, Act) and not isinstance(event, Undone):
             line = replace(event.line(night), entry=0 if isinstance(event, Removed) else number)
             night = replace(night, log=(*night.log, line))
         night = event.apply(night)

@@ -128,6 +128,7 @@ def test_a_name_that_looks_like_part_of_a_list_is_kept(run, names):
         ("Al\nBo and Cy", "Al|Bo and Cy", "one person's name"),
         ("First,Last\nAl,B\nAl,C", "Al B|Al C", "“First” + “Last”"),
         ("Al\nBo 07700 900123", "Al|Bo", "phone number or address is taken off"),
+        ("Bo 07700 900111\nBo 07700 900222", "Bo|Bo 2", "2 people are called Bo"),
         ("Tom\nAl\nBo\n❌ Tom", "Al|Bo", "Line 1: 'Tom' is left out. Their later answer, on line 4"),
         ("Name,Paid\n,yes\nAl,no", "Al", "Line 2 is left out. It has no name"),
         ("Name,Mail\nAl,a@x.example\nal,A@x.example", "Al", "'al' is left out"),

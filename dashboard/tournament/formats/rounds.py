@@ -56,7 +56,7 @@ class Rounds(Format):
                 kind = next((group.kind for group in _begun(night, number) or own), None)
             else:
                 kind = self.next_kind(_past(night, number)) if len(night.entrants) > 1 else None
-            if kind not in ("points", None):
+            if kind not in ("points", None) and night.plan.finals:
                 night = replace(night, cut=self.cut(night))
             night = self._seat(night, number, kind, number <= over, ids) if kind else night
             is_open = any(group.is_open for group in night.groups if group.round == number)

@@ -4,6 +4,7 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug import Response
 from werkzeug.exceptions import HTTPException
 
+from dashboard.signup.entries import ListedName
 from dashboard.store import nights, owners, players, public
 from dashboard.web.night_view import is_joinable, waiting
 from dashboard.web.state.app_state import app_state
@@ -22,6 +23,8 @@ def ask() -> Response | tuple[str, int]:
         if not is_joinable(night):
             raise RatscrewError("sign-up by phone is not open. Ask the host.")
         name = parse_name(typed)
+        if fault := ListedName(name).fault:
+            raise RatscrewError(fault)
         name = public.name_of(state.db, owners.find(state.db, name)) or name  # as the pages will have it
         if public.is_hidden(state.db, name) or players.is_reserved(name):
             raise RatscrewError("that name cannot be used here. Pick another.")

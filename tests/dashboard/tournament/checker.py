@@ -50,7 +50,7 @@ class Checker:
         by_number = {}
         for group in sorted(night.groups, key=lambda group: group.round):
             by_number.setdefault(group.round, []).append(group)
-        away = set(night.left | night.barred)
+        away = set(night.left | night.barred if night.champion else night.left)
         for number, groups in by_number.items():
             earlier = [each for other, each in by_number.items() if other < number]
             assert all(g.result or len(g.players) == 1 for each in earlier for g in each), (
@@ -74,7 +74,8 @@ class Checker:
         known = {player for each in earlier for group in each for player in group.players}
         known |= {each.player for each in night.absences if each.group.round < number}
         rivals = ((known - away) | drawn) - out  # who could claim a place now
-        in_time = rivals - missed - self._away[number]
+        has_begun = any(group.result or group.started for group in groups)
+        in_time = rivals - missed - (self._away[number] if has_begun else set())
         # Those who had a place in it and went home keep others out. They are among these.
         gone = (known - rivals - out) & (self._away[number] | missed)
 

@@ -166,5 +166,5 @@ def test_any_night_stays_sound_and_can_be_played_out(batch):
     assert batch or all(met[each] for each in ("taken back", "playoff", "final", "stays"))
 
 
-def test_a_final_that_an_undo_brings_back_does_not_share_its_round_with_a_playoffs_bye():
-    assert run_night(2550)["final"]
+def test_nights_in_which_an_undo_leaves_behind_a_playoffs_bye_or_another_plans_cut():
+    assert all(run_night(seed)["final"] for seed in (2550, 5313))

@@ -6,6 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from dashboard.tournament.acts import Arrived, Left
+from dashboard.tournament.consequences import consequences
 from dashboard.tournament.forecast import prospects
 from dashboard.tournament.formats import format_of
 from dashboard.tournament.match_acts import Entered, Replayed, Voided
@@ -182,3 +183,18 @@ def test_at_the_end_everyone_has_a_place_and_those_who_are_level_share_one():
     night = play_until(Evening(8, format="knockout")).night
     places = sorted((each.place, each.is_shared) for each in prospects(night, {}).values())
     assert places == [(1, False), (2, False), (3, False), (4, False), *[(5, True)] * 2, *[(7, True)] * 2]
+
+
+def test_a_qualifier_who_came_back_after_the_title_plays_when_the_final_is_taken_back():
+    evening = play_until(Evening(5, format="knockout"), "final")
+    three, pair = sorted(evening.night.rounds[1], key=lambda group: -len(group.players))
+    (first, second, third), (winner, loser) = three.finish, pair.finish
+    evening.act(Left(winner))
+    evening.play()
+    evening.act(Arrived((winner,)))
+    before, correction = evening.night, placing(evening, three, third, second, first)
+    evening.act(correction, take_back=True)
+    assert set().union(*drawn(evening)) == {third, second, winner}
+    lines = {line.text: set(line.players) for line in consequences(before, evening.night, correction).lines}
+    assert (lines["Out: {}, {}."], lines["Back in: {}, {}."]) == ({first, loser}, {third, winner})
+    assert evening.restart() == evening.timeline

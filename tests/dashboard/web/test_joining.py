@@ -70,6 +70,7 @@ def test_a_latecomer_is_admitted_after_the_host_has_read_what_follows(bar):
         ("ann", "in tonight&#39;s list already"),
         ("BO", "Another phone"),
         ("Rude", "cannot be used"),
+        ("Cat 07700 900123", "could read this phone number"),
         (" ", "is empty"),
     ],
 )
