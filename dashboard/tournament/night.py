@@ -14,6 +14,7 @@ GROUP = 4
 GO_ON = 2  # from each group of an eliminating round
 
 FormatName = Literal["points", "knockout", "stays"]
+# Of a round. It carries rules: only "points" scores, and in those that are `ELIMINATING` the top two go on.
 Kind = Literal["points", "knockout", "playoff", "semi", "final", "stays"]
 _TITLES = {"playoff": "Playoff", "semi": "Semi-final", "final": "Final", "stays": "Winner stays"}
 ELIMINATING = ("knockout", "semi", "final")

@@ -6,15 +6,16 @@ from tempfile import TemporaryDirectory
 import click
 import msgspec
 
+from dashboard.tournament.formats import FORMATS
 from dashboard.tournament.night import MAX_PLAYERS, FormatName, Plan
 from ratscrew.headless.rehearsal import rehearse_night
+
+WITH_AN_END = [name for name, format_ in FORMATS.items() if format_.has_rounds]
 
 
 @click.command()
 @click.option("--players", type=click.IntRange(2, MAX_PLAYERS), default=16, show_default=True)
-@click.option(
-    "--format", "format_", type=click.Choice(["points", "knockout"]), default="points", show_default=True
-)
+@click.option("--format", "format_", type=click.Choice(WITH_AN_END), default="points", show_default=True)
 @click.option(
     "--rounds", type=click.IntRange(1, 12), default=Plan().rounds, show_default=True, help="Of points."
 )

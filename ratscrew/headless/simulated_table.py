@@ -86,7 +86,10 @@ class SimulatedTable:
         self._heard = len(self.events)  # those that `wait_for` has no need to look at
 
     def flip(self, seat: int, *, hold_ms: float = TAP_MS) -> str | None:
-        """Press a flip button. Returns the verdict, or None if no game judged it."""
+        """Press a flip button. Returns the verdict, or None if no game judged it.
+
+        In the lobby a tap acts on its release, so wait 30 ms after it.
+        """
         return self._press([Button(parse_seat(seat), "flip")], hold_ms)
 
     def slap(self, seat: int, *others: int, hold_ms: float = TAP_MS) -> str | None:

@@ -41,7 +41,11 @@ class Rounds(Format):
         """Of a player who has had no part in this round, nor in an eliminating one before it."""
         raise NotImplementedError
 
+    def rounds_to_draw(self, night: Night) -> list[tuple[Kind, int]]:
+        raise NotImplementedError
+
     def standings(self, night: Night) -> list[Standing]:
+        """By how far each got in the eliminating rounds, and then by points."""
         return sorted(standings(night), key=lambda row: row.player != night.champion)
 
     def draw(self, night: Night, ids: Iterator[int]) -> Night:

@@ -39,7 +39,7 @@ def test_a_table_follows_each_setup_with_the_wiring_that_was_saved(tmp_path, mon
 
     def table(playing, config):
         runs.append((config.pinout.seats, config.port))
-        playing.ending.request = next(requests)
+        playing.shutdown.request = next(requests)
 
     monkeypatch.setattr(Playing, "learn_wiring", learn_wiring)
     monkeypatch.setattr(Playing, "table", table)

@@ -36,7 +36,7 @@ from ratscrew.cli import main
 from ratscrew.commands.playing import Playing
 
 def table(self, config, run=Playing.table):
-    signal.signal(signal.SIGUSR1, lambda *_: setattr(self.ending, "request", "wiring"))
+    signal.signal(signal.SIGUSR1, lambda *_: setattr(self.shutdown, "request", "wiring"))
     run(self, config)
 
 Playing.table, Playing.learn_wiring = table, lambda *_: None
@@ -84,7 +84,8 @@ def test_a_table_is_followed_through_a_restart_and_its_record_tells_the_same(tmp
         assert sum("chatter" in event for event in follower.seen) == 3000
 
         with Running(*TYPED, "--port", port, stderr=subprocess.PIPE) as second:
-            assert follower.expect("deal")["names"] == {"1": "Ann", "2": "Zoë"}
+            assert follower.expect("deal")["names"] == {}  # until the dashboard says which are hidden
+            assert [follower.expect("name")["name"] for _ in range(2)] == ["Ann", "Zoë"]
             pin = re.search(r"\d{8}", next(line for line in second.process.stderr if "PIN" in line))[0]
             second.type("flip 1", "flip 2")
             follower.expect("phase", phase="result")

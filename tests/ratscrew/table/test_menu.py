@@ -11,7 +11,7 @@ from dashboard.web.app import create_app
 from engine.contracts.messages import Orders
 from engine.contracts.wiring import Button, Lamp
 from ratscrew.cabinet.controls import CabinetControls
-from ratscrew.cabinet.shutdown import Ending
+from ratscrew.cabinet.shutdown import Shutdown
 from ratscrew.config.reading import load_config
 from tests.dashboard.conftest import Bar
 from tests.ratscrew.table.bench import Bench
@@ -38,7 +38,7 @@ class Operator(Bench):
             folder / "table.toml",
             folder,
             Speaker(),
-            Ending(),
+            Shutdown(),
             has_service_button=service,
             opens_at_power_on=at_power_on and not service,
             lamps=LAMPS,
@@ -206,7 +206,7 @@ def test_until_an_operator_signs_in_the_power_switch_gives_a_pin_and_the_wiring(
         maker.wait(2)
         assert keys.is_pin(tmp_path, maker.scene.prompt.secrets["PIN"])
     maker.choose("Back", "Wiring again", "Yes")
-    assert maker.controls.ending.request == "wiring"
+    assert maker.controls.shutdown.request == "wiring"
 
 
 @pytest.mark.parametrize(
@@ -234,7 +234,7 @@ def test_signing_in_locks_a_menu_that_is_already_at_its_question(tmp_path, line)
     bar = Bar(tmp_path)
     with closing(player.controls):
         player.choose("Yes")
-    assert keys.is_pin(tmp_path, bar.pin) and player.controls.ending.request is None
+    assert keys.is_pin(tmp_path, bar.pin) and player.controls.shutdown.request is None
     assert "needs a login" in player.scene.prompt.question
 
 
@@ -277,6 +277,6 @@ def test_what_ends_the_table_is_asked_for_twice(tmp_path, line, request_):
     operator = Operator(tmp_path).open()
     operator.choose(line)
     operator.hold("slap", 1, 10)
-    assert operator.controls.ending.request is None
+    assert operator.controls.shutdown.request is None
     operator.choose(line, "Yes")
-    assert operator.controls.ending.request == request_
+    assert operator.controls.shutdown.request == request_
