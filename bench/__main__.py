@@ -1,4 +1,4 @@
-"""`make bench`: every figure in bench/README.md, beside its goal. Name some parts to run only those."""
+"""`make bench`: the headline figures of bench/README.md, each beside its goal. Or name parts, or `all`."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -272,12 +272,13 @@ PARTS: dict[str, Callable[[], None]] = {
         blind,
     )
 }
+HEADLINES = ("lamps", "frames", "engine", "races")
 
 
 @click.command()
-@click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
+@click.argument("parts", nargs=-1, type=click.Choice([*PARTS, "all"]))
 def main(parts: tuple[str, ...]) -> None:
-    for name in parts or PARTS:
+    for name in PARTS if "all" in parts else parts or HEADLINES:
         PARTS[name]()
 
 

@@ -71,6 +71,8 @@ def _compare(data: Path, heard: Heard, killed_at: float, counts: Counter[str]) -
     journalled: set[tuple[int, int, str]] = set()
     game, stored = "", False
     for heard_at, event in heard:
+        # The table never waits for its disk, so what it said just before the kill may be unwritten.
+        missing = "lost" if killed_at - heard_at > GRACE_S else "young"
         if event["event"] == "deal":
             game, journalled, stored = event["game"], set(), False
             if game in paths:
@@ -78,11 +80,9 @@ def _compare(data: Path, heard: Heard, killed_at: float, counts: Counter[str]) -
                 journalled = {(press.t_us, press.seat, press.button) for press in record.presses}
                 stored = bool(replay(record)[0].winner)
         elif event["event"] == "end":
-            counts["finished games" if stored else "lost games"] += 1
+            counts["finished games" if stored else f"{missing} games"] += 1
         elif event["event"] == "press":
             kept = (event["t_us"], event["seat"], event["button"]) in journalled
-            counts[
-                "presses" if kept else "lost presses" if killed_at - heard_at > GRACE_S else "young presses"
-            ] += 1
+            counts["presses" if kept else f"{missing} presses"] += 1
     newest = next(reversed(paths), None)
     return newest if newest and not replay(read_record(paths[newest]))[0].winner else None

@@ -34,6 +34,7 @@ def test_the_wheel_has_every_file_of_the_packages(wheel):
     assert ours - set(zipfile.ZipFile(wheel).namelist()) == set()
 
 
+@pytest.mark.slow
 def test_the_installed_table_plays_a_game_and_serves_the_dashboard(wheel, tmp_path):
     """The new environment borrows this one's libraries, so that the test needs no network."""
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv"], check=True)

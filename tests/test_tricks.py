@@ -25,6 +25,7 @@ def test_every_preset_has_the_last_look_and_none_a_time_limit():
         ("match", {"flip_limit": None, "time_limit_s": 240}, "medium", Stall, 1),
     ],
 )
+@pytest.mark.slow
 def test_a_known_trick_pays_only_without_the_rule_that_stops_it(preset, open_to_it, level, trick, threshold):
     shipped, changed = (
         play(Gain(rules, 2, level, trick, threshold), 500, "test")

@@ -17,6 +17,7 @@ PIN_FILE = "operator-pin"
 SPARE_KEY_FILE = "spare-key"
 SESSIONS_FILE = "sessions"
 PIN_DIGITS = 8
+PIN_HASH = "pbkdf2:sha256:100000"
 MOST_SESSIONS = 50
 
 _sessions_lock = Lock()
@@ -26,7 +27,7 @@ _unsaved_sessions: dict[str, str] = {}  # each with the hash of the PIN that ope
 def new_pin(data: Path) -> str:
     pin = f"{secrets.randbelow(10**PIN_DIGITS):0{PIN_DIGITS}}"
     # The default, scrypt, would take 32 MB for each try.
-    _write(data / PIN_FILE, generate_password_hash(pin, "pbkdf2:sha256:100000"))
+    _write(data / PIN_FILE, generate_password_hash(pin, PIN_HASH))
     (data / SESSIONS_FILE).unlink(missing_ok=True)
     (data / SPARE_KEY_FILE).unlink(missing_ok=True)
     return pin

@@ -31,6 +31,8 @@ class CompiledOnce(BytecodeCache, dict):
 
 
 Flask.jinja_options = {"bytecode_cache": CompiledOnce()}
+# Hashing its PIN would be a third of what is left. A hash names its own number of rounds.
+keys.PIN_HASH = "pbkdf2:sha256:1"
 
 
 def form_token(client, path):

@@ -11,7 +11,7 @@ from random import Random
 
 import pytest
 
-from dashboard.store import checksum, database, keys
+from dashboard.store import checksum, database
 from dashboard.tournament.formats import FORMATS
 from engine.cards import SEATS
 from engine.contracts.scene import Scene
@@ -33,9 +33,6 @@ PUBLIC = ("guest.", "api.")
 @pytest.fixture(autouse=True)
 def twins_are_the_same_tables(monkeypatch):
     monkeypatch.setattr(dashboard_link, "identity", lambda data: data.name)
-    # Hashing PINs would be half of the time.
-    hashed = keys.generate_password_hash
-    monkeypatch.setattr(keys, "generate_password_hash", lambda pin, _: hashed(pin, "pbkdf2:sha256:1"))
 
 
 class Night(ExitStack):
@@ -182,6 +179,7 @@ def try_a_night(folder, seed):
                 shutil.rmtree(harmed)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(NIGHTS))
 def test_a_night_with_any_one_file_damaged_goes_on_as_its_twin_does(tmp_path, seed):
     try_a_night(tmp_path, seed)

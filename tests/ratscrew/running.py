@@ -24,15 +24,16 @@ def run(*args, **kwargs):
 
 def eventually(probe):
     """The first true answer of `probe`, which may fail while a server starts."""
-    deadline = time.monotonic() + PATIENCE_S
+    began_s = time.monotonic()
     while True:
         try:
             if answer := probe():
                 return answer
         except OSError:
             pass
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.02)
+        waited_s = time.monotonic() - began_s
+        assert waited_s < PATIENCE_S, "it never happened"
+        time.sleep(min(waited_s, 0.02))
 
 
 def games_counted(port):

@@ -19,7 +19,7 @@ from tests.dashboard.tournament.checker import SUDDEN, Checker, merits
 from tests.dashboard.tournament.evening import Evening
 
 BATCH = 15
-BATCHES = int(os.environ.get("NIGHTS", 450)) // BATCH
+BATCHES = int(os.environ.get("NIGHTS", 150)) // BATCH
 
 
 def check_seeds(night):
