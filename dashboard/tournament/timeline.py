@@ -39,8 +39,9 @@ _REMOVAL = Line("A player was removed, which cannot be undone.")
 class InTheWay(RatscrewError):
     """Matches have begun that an act would not leave standing."""
 
-    def __init__(self, night: Night, matches: list[Group]) -> None:
-        self.taking_back = TakenBack(tuple(g.id for g in matches), tuple(map(night.title, matches)))
+    def __init__(self, titles: dict[int, str]) -> None:
+        matches = tuple(sorted(titles))
+        self.taking_back = TakenBack(matches, tuple(titles[match] for match in matches))
         super().__init__(
             f"that would change who went on, and these have begun: {'; '.join(self.taking_back.titles)}. "
             "Do it on the operator's page, which can take them back."
@@ -130,20 +131,19 @@ class Timeline(Struct, frozen=True):
         events = (act, taking_back) if taking_back else (act,)
         keeps_title = not taking_back and all(isinstance(event, _LEAVE_RESULTS) for event in causes)
         after = self._add(night, events, form, keeps_title)
-        self._check(after.night, act, taking_back.matches if taking_back else ())
+        self._check(after.night, act, taking_back or TakenBack((), ()))
         return after
 
-    def _check(self, after: Night, act: Act, taken_back: tuple[int, ...]) -> None:
+    def _check(self, after: Night, act: Act, taking_back: TakenBack) -> None:
+        taken_back = dict(zip(taking_back.matches, taking_back.titles, strict=True))
         matches = {group.id: group for group in format_of(after).in_the_way(self.night, after)}
         if isinstance(act, MatchAct) and act.match in matches:
             raise RatscrewError("somebody there did not go on into this round. Pick those who did.")
         if isinstance(act, Undone):
             matches |= {g.id: g for g in self._lost(after, act.entry) if g.id not in taken_back}
         if matches:
-            known = (
-                self.night.group(number) or matches[number] for number in sorted({*matches, *taken_back})
-            )
-            raise InTheWay(self.night, list(known))
+            known = (self.night.group(number) or group for number, group in matches.items())
+            raise InTheWay(taken_back | {group.id: self.night.title(group) for group in known})
         if _has_twice(after.unplayed):
             raise RatscrewError("one of its players is in another match now. Wait until that is over.")
 

@@ -166,5 +166,8 @@ def test_any_night_stays_sound_and_can_be_played_out(batch):
     assert batch or all(met[each] for each in ("taken back", "playoff", "final", "stays"))
 
 
-def test_nights_in_which_an_undo_leaves_behind_a_playoffs_bye_or_another_plans_cut():
-    assert all(run_night(seed)["final"] for seed in (2550, 5313))
+@pytest.mark.parametrize(
+    "seed", [2550, 5313, 10317], ids=["a playoff's bye", "another plan's cut", "a final that was taken back"]
+)
+def test_a_night_stays_sound_when_an_undo_meets(seed):
+    assert run_night(seed)["final"]
