@@ -272,7 +272,7 @@ PARTS: dict[str, Callable[[], None]] = {
         blind,
     )
 }
-HEADLINES = ("lamps", "frames", "engine", "races")
+HEADLINES = ("lamps", "races")
 
 
 @click.command()
