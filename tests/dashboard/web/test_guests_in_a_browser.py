@@ -130,3 +130,15 @@ def test_all_of_the_tv_is_on_the_screen_with_64_players_and_up_to_six_tables(tmp
                 page.locator("main").get_by_text(f"Featherstone {p - 1}", exact=False).count()
                 for p in bar.night.players
             )
+
+
+def test_the_podium_stays_on_the_tv_under_the_longest_name(tmp_path, page):
+    bar = Bar(tmp_path / "data")
+    bar.start([f"Wilhelmina Featherstone Cholmondeleigh {letter}" for letter in "ABCD"], format="knockout")
+    bar.play()
+    with serving(bar.data) as (port, _):
+        for height in (720, 1080):
+            page.set_viewport_size({"width": height * 16 // 9, "height": height})
+            page.goto(f"http://127.0.0.1:{port}/tv")
+            podium = page.locator(".podium").bounding_box()
+            assert podium["y"] + podium["height"] <= height
