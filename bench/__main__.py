@@ -23,6 +23,7 @@ from bench import (
     pages,
     phones,
     power_cut,
+    slow_pi,
     throughput,
     tricks,
     year,
@@ -112,7 +113,7 @@ def lamps() -> None:
                 ("failed requests", [str(each.load.failures) for each in both]),
             ):
                 report(f"  {what}, ours and the baseline's", " and ".join(figures))
-            at_most("  edge to finished frame, p99", percentile(ours.frames_ms, 0.99), 20, "ms")
+            at_most("  edge to finished frame, p99", percentile(ours.frames_ms, 0.99), 16.7, "ms")
 
 
 def polls() -> None:
@@ -170,10 +171,27 @@ def short_jobs() -> None:
 
 def frames() -> None:
     for layout in drawing.LAYOUTS:
-        ours_ms, whole_ms, paired_ms = drawing.measure(layout)
-        at_most(f"Drawing at 1080p, p99, {layout}", ours_ms, 2, "ms")
-        at_most(f"  of the {whole_ms:.2f} ms for the whole screen", 100 * ours_ms / whole_ms, 40, "%")
-        report("  with a new card's two frames as one", f"{paired_ms:.2f} ms")
+        cards_ms, others_ms, whole_ms = drawing.measure(layout)
+        card_ms, baseline_ms = percentile(cards_ms, 0.99), percentile(whole_ms, 0.99)
+        report(
+            f"The whole screen at 1080p, {layout}, median and p99",
+            f"{median(whole_ms):.2f} and {baseline_ms:.2f} ms",
+        )
+        at_most(f"  a new card's frame, p99, {card_ms:.2f} ms", 100 * card_ms / baseline_ms, 40, "%")
+        report("  any other frame, p99", f"{percentile(others_ms, 0.99):.2f} ms")
+        at_most(
+            f"  the slowest of those, {max(others_ms):.2f} ms", 100 * max(others_ms) / baseline_ms, 100, "%"
+        )
+
+
+def quarter_core() -> None:
+    for what, parts in (("A whole core", 1), ("A quarter of a core", 4), ("A tenth", 10)):
+        at_rest_ms, in_an_effect_ms, frames_per_s, memory_mb = slow_pi.measure(parts)
+        report(f"{what}, while a pile flies", f"{frames_per_s:.0f} frames/s")
+        for when, each_ms in (("nothing moves", at_rest_ms), ("a pile flies", in_an_effect_ms)):
+            figure = f"{median(each_ms):.1f} ms, and at worst {max(each_ms):.1f} of {len(each_ms)}"
+            report(f"  edge to card when {when}, median", figure)
+        at_most("  memory", memory_mb, 120, "MB")
 
 
 def engine() -> None:
@@ -260,6 +278,7 @@ PARTS: dict[str, Callable[[], None]] = {
         long_jobs,
         short_jobs,
         frames,
+        quarter_core,
         engine,
         table,
         races,

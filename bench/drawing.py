@@ -1,18 +1,20 @@
 """The time to draw a frame in play at 1080p, beside a baseline that redraws the whole screen.
 
-Every frame of some bot games counts, from the first flip to the end of the winner's confetti: those that
+Every frame of some bot games counts, from the deal to the end of the result: those that
 a press causes, and those of the movements in between.
 """
 
 from collections.abc import Iterator
-from itertools import chain
+from itertools import pairwise
 from random import Random
-from statistics import quantiles
+from statistics import median
 from time import thread_time_ns
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from engine.cards import SEATS
-from engine.contracts.scene import Scene
+from engine.contracts.scene import Player, Scene
 from engine.rules import PRESETS, Rules
 from hardware.screen.drawing.layouts import Kind
 from hardware.screen.painter import Painter
@@ -27,14 +29,23 @@ import pygame  # isort: skip  (after hardware.screen, which silences it)
 
 LAYOUTS: tuple[Kind, ...] = ("upright", "flat")
 GAMES = ("match", "quick", "family")
+ROUNDS = 3
 
 
 class Drawing(NamedTuple):
-    """Processor time for a frame at p99. Handing it to the display is not included."""
+    """Processor time for each frame. Handing it to the display is not included."""
 
-    ours_ms: float
-    whole_ms: float
-    paired_ms: float  # ours, with a new card's frame and the one after it added together
+    cards_ms: list[float]  # those that show a new card
+    others_ms: list[float]
+    whole_ms: list[float]  # the baseline's, for every frame
+
+
+class WholePainter(Painter):
+    """The baseline draws the same sprites, but all of them for every frame."""
+
+    def has_new_card(self, scene: Scene) -> bool:
+        self.forget()
+        return False
 
 
 def bot_game(seed: int, rules: Rules) -> Iterator[tuple[int, Scene]]:
@@ -51,34 +62,37 @@ def bot_game(seed: int, rules: Rules) -> Iterator[tuple[int, Scene]]:
     yield now_us, table.scene()
 
 
+def with_a_person(scene: Scene) -> Scene:
+    """Seat 1's bot passes for one, since some effects are only for people."""
+    return replace(scene, players=scene.players | {1: Player("Ana")})
+
+
 def measure(layout: Kind) -> Drawing:
-    """The two take turns, a game at a time, so that both meet the same noise."""
-    ours, whole = [], []
+    """The two take turns, so that both meet the same noise. A frame's time is the median of its rounds."""
+    drawing = Drawing([], [], [])
     for seed, preset in enumerate(GAMES, 1):
-        scenes = list(bot_game(seed, PRESETS[preset]))
-        ours += _spans_ms(layout, scenes, whole=False)
-        whole += _spans_ms(layout, scenes, whole=True)
-    spans_ms = chain(*ours), chain(*whole), map(sum, ours)
-    return Drawing(*(quantiles(each, n=100)[98] for each in spans_ms))
+        scenes = [(t_us, with_a_person(scene)) for t_us, scene in bot_game(seed, PRESETS[preset])]
+        rounds = [
+            [list(_frames(kind, layout, scenes)) for kind in (Painter, WholePainter)] for _ in range(ROUNDS)
+        ]
+        ours, whole = zip(*rounds, strict=True)
+        for same in zip(*ours, strict=True):
+            (drawing.cards_ms if same[0][0] else drawing.others_ms).append(median(ms for _, ms in same))
+        drawing.whole_ms.extend(median(ms for _, ms in same) for same in zip(*whole, strict=True))
+    return drawing
 
 
-def _spans_ms(layout: Kind, scenes: list[tuple[int, Scene]], whole: bool) -> list[list[float]]:
-    """Each frame's time, in a list of its own or with that of the frame which finishes it."""
-    painter = Painter(pygame.Surface((1920, 1080), depth=32), layout, 0, keys=False)
-    now_us, scene = scenes[0]
-    spans_ms: list[list[float]] = []
-    painter.paint(scene, now_us)
-    while painter.prepare():
-        pass
-    for next_us, next_scene in scenes[1:]:
+def _frames(
+    kind: type[Painter], layout: Kind, scenes: list[tuple[int, Scene]]
+) -> Iterator[tuple[bool, float]]:
+    """Whether each shows a new card, and its time."""
+    painter = kind(pygame.Surface((1920, 1080), depth=32), layout, 0, keys=False)
+    painter.paint(scenes[0][1], scenes[0][0])
+    for (now_us, scene), (next_us, _) in pairwise(scenes):
+        while painter.prepare():
+            pass
         while now_us < next_us:
-            if whole:
-                painter.forget()
-            if not painter.is_behind:
-                spans_ms.append([])
             started_ns = thread_time_ns()
             painter.paint(scene, now_us)
-            spans_ms[-1].append((thread_time_ns() - started_ns) / 1e6)
-            now_us = min(painter.due_us, next_us)
-        scene = next_scene
-    return spans_ms
+            yield painter.is_card_only, (thread_time_ns() - started_ns) / 1e6
+            now_us = painter.due_us

@@ -24,6 +24,7 @@ from hardware.gpio.buttons import PinButtons
 from hardware.gpio.lamps import PinLamps
 from hardware.gpio.pinout import DEFAULT_PINOUT
 from hardware.screen import Screen
+from hardware.screen.drawing.layouts import Kind
 from ratscrew.cabinet.cabinet import Cabinet
 from ratscrew.cabinet.loop import _hurry
 from ratscrew.cabinet.stream.console import Console
@@ -45,12 +46,14 @@ class TimedLamps(PinLamps):
         self.times += [(lamp.seat, now_us()) for lamp in fresh if lamp.kind == "lockout"]
 
 
-def our_table(data: Path, port: int, deal: Path | None, lamps: list[object]) -> Cabinet:
+def our_table(
+    data: Path, port: int, deal: Path | None, lamps: list[object], layout: Kind = "upright"
+) -> Cabinet:
     """The table as `ratscrew play --input gpio` puts it together, but for the pins."""
     pins = PipedFactory(0)
     timed = TimedLamps(pins, DEFAULT_PINOUT.lamps)
     timed.times = lamps
-    screen = Screen("upright", 0, False, None, SIZE)
+    screen = Screen(layout, 0, False, None, SIZE)
     config, header = Config(host="127.0.0.1", port=port), read_record(deal).header if deal else None
     return Cabinet(
         config, data, Console("json"), PinButtons(pins, DEFAULT_PINOUT), timed, screen, deal=header

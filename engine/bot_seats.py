@@ -86,6 +86,10 @@ class BotSeats:
         self._ask_for_flip()
         self.watch(())
 
+    def wait_to_begin(self, wait_us: int) -> None:
+        """If the first flip is a bot's, it comes so much later."""
+        self._flip_us = self.due_us = min(self._flip_us + wait_us, NEVER)
+
     def stand_in(self, seat: int, factory: BotFactory, now_us: int) -> None:
         """Play a seat as if since the latest card, so a press that the others are waiting for comes at once.
 
@@ -152,7 +156,7 @@ class BotSeats:
             burned=before.burned + (0 if burn.to else burn.count),
             counts=MappingProxyType(self._counts.copy()),
             free_us=MappingProxyType(
-                {**before.free_us, burn.seat: burn.t_us + self._rules.lockout_ms * 1000}
+                {**before.free_us, burn.seat: burn.t_us + (burn.lockout_ms or self._rules.lockout_ms) * 1000}
             ),
             t_us=burn.t_us,
             turn=burn.turn,

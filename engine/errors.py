@@ -16,7 +16,10 @@ def shown(value: object) -> str:
 
 def unknown(kind: str, word: object, known: Iterable[str]) -> RatscrewError:
     """The error for a word that is not one of `known`, with the nearest that is."""
-    choices = list(known)
-    nearest = get_close_matches(str(word)[:40], choices, n=1)
+    choices, typed = list(known), str(word)[:40]
+    begun_alike = [choice for choice in choices if choice[:1] == typed[:1]]  # these may differ more
+    nearest = get_close_matches(typed, choices, n=1, cutoff=0.75) or get_close_matches(
+        typed, begun_alike, n=1
+    )
     cure = f"Did you mean {nearest[0]!r}?" if nearest else f"Use one of: {', '.join(choices)}."
     return RatscrewError(f"unknown {kind} {shown(word)}. {cure}")

@@ -51,6 +51,7 @@ class Burned(Event, frozen=True, tag="burn"):
     reason: Literal["no_pattern", "challenge_over"]
     turn: int
     to: int | None = None  # the seat that got the cards, if not the pile
+    lockout_ms: int | None = None  # if the seat was out, and waits this long in place of the usual lockout
 
 
 class Taken(Event, frozen=True, tag="take"):

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from engine.cards import RANKS, Card
+from engine.cards import DECK, RANKS, Card
 
 Pile = Sequence[Card]  # the flipped cards, oldest first; there is at least one
 
@@ -24,7 +24,7 @@ class Pattern(Struct, frozen=True):
 
     def needs(self, pile: Pile, card: Card) -> bool:
         """Whether the pattern depends on this card, as a sandwich does not on its middle."""
-        return not all(self.shows([rank + "S" if each == card else each for each in pile]) for rank in RANKS)
+        return not all(self.shows([other if each == card else each for each in pile]) for other in DECK)
 
 
 def double(pile: Pile) -> bool:

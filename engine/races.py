@@ -9,6 +9,7 @@ from engine.cards import Card
 
 GUESS_US = 150_000  # nobody sees a card and slaps sooner than this
 COARSE_US = 1_000  # the table says so if its buttons cannot be timed more finely than this
+PHOTO_US = 40_000  # a race that is won by less gets a photo finish
 HINT_US = 3_000_000  # before the table points out a pattern that nobody has slapped
 
 Doubt = tuple[int, int]  # from and to, in microseconds: a press in between may be missing or misplaced
@@ -41,6 +42,10 @@ class Race(Struct, frozen=True, gc=False):
         """A round length for a time line that starts at the winner's hand, and has room for the last."""
         spans_us: Iterable[int] = (digit * 10**power for power in count(2) for digit in (1, 2, 5))
         return next(span_us for span_us in spans_us if span_us >= self.slaps[-1].margin_us)
+
+    @property
+    def is_close(self) -> bool:
+        return self.margin_us is not None and self.margin_us < PHOTO_US
 
     def is_dead_heat(self, resolution_us: int) -> bool:
         return self.margin_us is not None and self.margin_us < resolution_us

@@ -289,6 +289,7 @@ class Referee:
 
     def _burn(self, seat: int) -> None:
         hand = self.hands[seat]
+        out_lockout_ms = None if hand else self.rules.out_lockout_ms
         cards = [hand.popleft() for _ in range(min(self.rules.burn, len(hand)))]
         had_pile = bool(self.pile)
         if self._racing and self._challenger:
@@ -300,9 +301,10 @@ class Referee:
         else:
             self.burned.extendleft(cards)
         self.wrong_slaps[seat] += 1
-        self._comebacks.allowed.discard(seat)
-        if self.rules.lockout_ms:
-            self._free_us[seat] = self.now_us + self.rules.lockout_ms * 1000
+        if not out_lockout_ms:
+            self._comebacks.allowed.discard(seat)
+        if lockout_ms := out_lockout_ms or self.rules.lockout_ms:
+            self._free_us[seat] = self.now_us + lockout_ms * 1000
         if not hand and seat == self._turn:
             self._turn = self._challenger or self._next_holder(seat)
             self._turn_since_us = self.now_us
@@ -314,6 +316,7 @@ class Referee:
             "no_pattern" if had_pile else "challenge_over",
             self._turn,
             self._flipper if to_flipper else None,
+            out_lockout_ms,
         )
         self._events.append(self._burn_seen)
         self._out_if_empty(seat)

@@ -36,6 +36,7 @@ class Run:
         self.pile: tuple[Card, ...] = ()
         self.slaps: list[Scored] = []
         self.total = 0  # it may be below zero
+        self.streak = 0  # patterns hit in a row as of the latest slap, with none missed and no wrong slap
         self.is_finished = False
         self._cards = tuple(cards)
         self._slapped = 0  # how many cards were down at the latest right slap
@@ -67,6 +68,8 @@ class Run:
             return events
         pattern, reaction_us = showing(self._cards[:seen], RULES.patterns), t_us - FLIPS_US[seen - 1]
         points = WRONG_POINTS
+        passed = (showing(self._cards[:down], RULES.patterns) for down in range(self._slapped + 1, seen))
+        self.streak = 0 if not pattern else 1 if any(passed) else self.streak + 1
         if pattern:
             self._slapped = seen
             points = max(LEAST_POINTS, MOST_POINTS - (reaction_us - GUESS_US) // 1000)

@@ -33,11 +33,12 @@ class Rules(Struct, frozen=True):
     last_look_ms: int = 0
     handicap_by: Literal["races", "cards"] = "races"
     flip_penalty_ms: int = 0
+    out_lockout_ms: int | None = None
 
 
 # Each of these stops a trick in bench/trick_bots.py. The two times are longer than a slow player's slap.
 CLASSIC = Rules(last_look_ms=1200, handicap_by="cards", flip_penalty_ms=1000)
-_QUICK = replace(CLASSIC, burn=2, slap_back_in="always", flip_limit=170)
+_QUICK = replace(CLASSIC, burn=2, slap_back_in="always", out_lockout_ms=10_000, flip_limit=170)
 PRESETS = {
     "classic": CLASSIC,
     "party": replace(
@@ -105,4 +106,5 @@ _CHECKS: dict[str, Callable[[str, object], object]] = {
     "handicap_by": partial(word, known=("races", "cards")),
     "last_look_ms": _pause,
     "flip_penalty_ms": _pause,
+    "out_lockout_ms": partial(_limit, most=HOUR_MS),
 }

@@ -27,6 +27,10 @@ class View(Struct, frozen=True):
     delays_us: dict[int, int] = {}  # each seat's handicap in the next race
 
     @property
+    def pile_size(self) -> int:
+        return len(self.pile) + self.burned
+
+    @property
     def taking_race(self) -> Race | None:
         """The race that took the latest pile, unless a challenge did."""
         return self.race if self.taken and self.taken.reason != "challenge" else None

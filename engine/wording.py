@@ -35,9 +35,13 @@ def player_name(seat: int, name: str | None = None, bot: str | None = None) -> s
     return name or (f"{bot.capitalize()} bot" if bot else f"Seat {seat}")
 
 
-def ranks(these: Iterable[str]) -> str:
+def either(these: Iterable[str]) -> str:
     """Such as "J, Q or K"."""
-    return " or ".join(", ".join(these).replace("T", "10").rsplit(", ", 1))
+    return " or ".join(", ".join(these).rsplit(", ", 1))
+
+
+def ranks(these: Iterable[str]) -> str:
+    return either(these).replace("T", "10")
 
 
 def slowed(delay_us: int) -> str:
@@ -49,12 +53,10 @@ def preset_words(name: str, rules: Rules) -> tuple[str, str]:
     what, usual_minutes = _PRESETS.get(name, ("This table's own rules", 0))
     limit_s = min(rules.time_limit_s or inf, (rules.flip_limit or inf) * FLIP_S)
     if limit_s < 45:
-        return what, "Under a minute"
+        return what, "Under 1 min"
     is_usual = rules == PRESETS.get(name, rules)
     minutes = max(1, round(limit_s / 30) / 2) if limit_s < inf else usual_minutes * is_usual
-    return what, f"About {minutes:g} minutes".replace(
-        " 1 minutes", " a minute"
-    ) if minutes else "No time limit"
+    return what, f"{minutes:g} min" if minutes else "No limit"
 
 
 def titled(text: str) -> str:

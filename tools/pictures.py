@@ -15,7 +15,7 @@ from engine.cards import SEATS
 from engine.contracts.scene import Scene
 from hardware.screen.drawing.layouts import Kind
 from hardware.screen.painter import Painter
-from tools.scenes import game_at, screens
+from tools.scenes import game_at, screens, thick
 
 import pygame  # isort: skip  (after hardware.screen, which silences it)
 
@@ -33,7 +33,7 @@ def film(
     surface = pygame.Surface(size, depth=32)
     painter = Painter(surface, layout, 0, keys)
     for scene in scenes:
-        for _ in ("middle", "rim"):
+        for _ in ("a new card", "the rest"):
             painter.paint(scene, 0)
         yield Image.frombytes("RGB", size, pygame.image.tobytes(surface, "RGB"))
 
@@ -62,7 +62,7 @@ def main(folder: Path | None) -> None:
         return
     IMAGES.mkdir(parents=True, exist_ok=True)
     stills = {
-        "table": picture(scenes["challenge"], "upright", (1440, 810)),
+        "table": picture(scenes["last-chance"], "upright", (1440, 810)),
         "table-flat": picture(scenes["burn"], "flat", (1280, 720)),
         "screen-lobby": picture(scenes["lobby"], "upright", (1280, 720), keys=True),
         "screen-setup": picture(scenes["setup-button"], "upright", (960, 540)),
@@ -70,7 +70,8 @@ def main(folder: Path | None) -> None:
     }
     for name, image in stills.items():
         _few_colours([image])[0].save(IMAGES / f"{name}.png", optimize=True)
-    moments = [game_at(t_ms) for t_ms in range(3200, 7500, FRAME_US // 1000)]
+    step_ms = FRAME_US // 1000
+    moments = [*map(thick, range(5900, 10_200, step_ms)), *map(game_at, range(4000, 7000, step_ms))]
     first, *rest = _few_colours(list(film(moments, "upright", (800, 450))))
     durations = [FRAME_US // 1000] * len(rest) + [1500]
     first.save(IMAGES / "race.gif", save_all=True, append_images=rest, duration=durations, loop=0)

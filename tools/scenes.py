@@ -25,6 +25,7 @@ from engine.patterns import showing
 from engine.races import Slap, closest_race
 from engine.referee import Referee
 from engine.rules import CLASSIC, PRESETS, Rules
+from engine.story import Award, Story
 from engine.view import View
 from hardware.gpio.pins import describe
 from ratscrew.table.modes.demo import demo
@@ -78,6 +79,29 @@ def played(hands: dict[int, str], script: str, preset: str, t_ms: int) -> Scene:
     )
 
 
+def thick(t_ms: int) -> Scene:
+    """Fourteen cards that end in a double, which seat 2 slaps at 8.4 seconds."""
+    hands = {1: "2C 4C 6C 8C TC 3D 5D 9H 4H", 2: "3C 5C 7C 9C 2D 4D 5H 6H 7H"}
+    flips = " ".join(f"f{1 + flip % 2}@{600 * flip}" for flip in range(14) if 600 * flip <= t_ms)
+    return played(hands, flips + " s2@8400" * (t_ms > 8400), "classic", t_ms)
+
+
+def _last_chance() -> Scene:
+    hands = {
+        1: "2C 6C TC 5D 3H 8S 9S",
+        2: "3C 7C 2D 6D 4H 7S",
+        3: "4C 8C 3D QH 6H 2S 4S 6S",
+        4: "5C 9C 4D 9D 7H TS",
+    }
+    order = SEATS * 4
+    hands = {
+        seat: f"{hand} {' '.join(rank + 'SHDC'[seat - 1] for rank in 'AJK')}" for seat, hand in hands.items()
+    }
+    return played(
+        hands, " ".join(f"f{seat}@{600 * flip}" for flip, seat in enumerate(order)), "classic", 9900
+    )
+
+
 def screens(seats: tuple[int, ...] = SEATS) -> dict[str, Scene]:
     """At a table with these seats, of which 1 and 2 are always two."""
     scenes = _menus() | _prompts() | _play() | _comings_and_goings() | _names_and_records() | _reflex()
@@ -103,7 +127,7 @@ def _menus() -> dict[str, Scene]:
         joined,
         "party",
         PRESETS["party"],
-        (*(name for name in PRESETS if name != "match"), reflex.REFLEX),
+        {name: rules for name, rules in PRESETS.items() if name != "match"} | {reflex.REFLEX: reflex.RULES},
         guest_url=URL,
     )
     called = {
@@ -160,18 +184,28 @@ def _play() -> dict[str, Scene]:
     assert race.view
     timed = replace(CLASSIC, time_limit_s=240)
     ended = replace(race.view, places=(1, 3, 2, 4), counts={1: 52, 2: 0, 3: 0, 4: 0}, turn=None)
+    held = ((13, 13, 13, 13), (9, 18, 12, 10), (3, 22, 16, 6), (12, 14, 24, 0), (30, 0, 19, 0), (52, 0, 0, 0))
+    awards = {1: Award("comeback", 3), 2: Award("biggest_pile", 14), 3: Award("quickest_hands", 9)}
+    story = Story(tuple(dict(zip(SEATS, counts, strict=True)) for counts in held), awards)
     return {
         "dealt": game_at(0),
+        "dealing": replace(game_at(450), counts_in=True),
+        "countdown": replace(game_at(950), counts_in=True),
         "challenge": game_at(8400),
         "party": game_at(4600, PRESETS["party"]),
         "hint": replace(game_at(5400), hint="sandwich"),
-        "slide": game_at(5960),
+        "impact": game_at(5800),
+        "slide": game_at(6100),
+        "thick-pile": thick(7900),
+        "last-chance": _last_chance(),
+        "big-slap": thick(8900),
+        "last-flips": replace(game_at(2500), rules=replace(CLASSIC, flip_limit=8)),
         "race": race,
         "dead-heat": replace(race, resolution_us=10_000),
         "burn": replace(game_at(9500, timed), notices=("Seat 2's slap button is stuck.",)),
         "challenge-lost": game_at(12_200),
         "challenge-taken": game_at(12_700),
-        "result": replace(race, phase="result", view=ended, guest_url=URL, dealt_us=-700_000),
+        "result": replace(race, phase="result", view=ended, story=story, guest_url=URL, dealt_us=-700_000),
     }
 
 
@@ -259,12 +293,16 @@ def _reflex() -> dict[str, Scene]:
         run.advance(t_us)
         view = View({1: len(cards) - len(run.pile)}, run.pile, 0, None, None, 0, {}, (), None, None, None, ())
         scene = Scene("reflex", SEATS, {1: PLAYERS[1]}, reflex.REFLEX, reflex.RULES, view=view)
-        return replace(scene, dealt_us=-t_us, solo=Solo(1, tuple(run.slaps)))
+        return replace(
+            scene, dealt_us=-t_us, counts_in=True, solo=Solo(1, tuple(run.slaps), False, run.streak, 9120)
+        )
 
     ranking = Ranking("tonight", _ladder(RUNS, range(9120, 0, -1400)))
     return {
-        "reflex-lobby": replace(_menus()["lobby"], title=reflex.REFLEX, rules=reflex.RULES, phones=True),
-        "reflex-ready": run_at(500_000),
+        "reflex-lobby": replace(
+            _menus()["lobby"], title=reflex.REFLEX, rules=reflex.RULES, phones=True, ranking=ranking
+        ),
+        "reflex-ready": run_at(1_000_000),
         "reflex": run_at(reflex.FLIPS_US[right[3]] + 700_000),
         "reflex-result": replace(run_at(reflex.END_US), phase="result", ranking=ranking, guest_url=URL),
     }

@@ -10,12 +10,22 @@ from engine.events import Scored
 from engine.high_scores import Broken, Ladder
 from engine.races import Race, Slap
 from engine.rules import CLASSIC, Rules
+from engine.story import Story
 from engine.view import View
 
 DEAL_IN_US = 6_000_000  # how long after a walk-up game's deal a newcomer is still dealt in
 HOLD_US = 1_000_000  # to choose from a prompt, or to accept a name
 INITIALS = 3
 NO_LETTER = "_"
+DEALT_US = 900_000  # in game time, when a deal has been shown and its countdown begins
+COUNT_US = 700_000
+GO_US = DEALT_US + 3 * COUNT_US  # only bots wait for this: a person's flip ends the countdown
+LAST_FLIPS = 10  # of a limited game, which are counted down
+
+
+def stakes(cards: int) -> int:
+    """How big a pile is, for the screen and the speaker alike: 0, 1 or 2."""
+    return (cards >= 6) + (cards >= 10)
 
 
 class Player(Struct, frozen=True):
@@ -55,6 +65,8 @@ class Solo(Struct, frozen=True):
     seat: int
     slaps: tuple[Scored, ...] = ()
     in_doubt: bool = False
+    streak: int = 0
+    to_beat: int = 0  # tonight's best score, or else that of all time
 
     @property
     def total(self) -> int:
@@ -103,11 +115,12 @@ class Scene(Struct, frozen=True):
     players: dict[int, Player] = {}  # in the lobby, the call or the game
     title: str = ""  # the preset's name, or the match's title
     rules: Rules = CLASSIC
-    presets: tuple[str, ...] = ()  # that the lobby offers
+    presets: dict[str, Rules] = {}  # that the lobby offers
     caption: str = ""  # the lesson in attract mode; why the game is paused; what to press on a result
 
     view: View | None = None  # in attract mode, a game, a pause and a result
     dealt_us: int = 0  # the clock's reading at game time 0, or when a result is first shown
+    counts_in: bool = False  # the game begins with a deal and a countdown
     resolution_us: int = 1  # a smaller margin is a dead heat
     in_doubt: bool = False  # presses may have been lost or mistimed in `view.race`
     hint: str = ""  # the pattern that is showing, once everybody has missed it
@@ -116,12 +129,13 @@ class Scene(Struct, frozen=True):
     match_is_next: bool = False
     warned: frozenset[int] = frozenset()  # the seats where a bot will soon stand in
     booked: frozenset[int] = frozenset()  # the seats that are waiting for the next game
-    fastest: Slap | None = None  # on a result
+    story: Story | None = None  # on a result
+    fastest: Slap | None = None
     closest: Race | None = None
     wins: dict[int, int] = {}  # on a result, the running score of these players
     solo: Solo | None = None  # in a Reflex run, and on its result
 
-    ranking: Ranking | None = None  # in attract mode between demonstrations, and beside a Reflex result
+    ranking: Ranking | None = None  # in attract mode between demonstrations, and for Reflex
     broken: Broken | None = None  # on a result, a record that has just fallen
     hides_score: bool = False  # on a result, the operator has hidden one of its records
     questions: dict[int, Question] = {}
@@ -139,6 +153,12 @@ class Scene(Struct, frozen=True):
     guest_url: str = ""  # for a QR code
     phones: bool = False  # may offer names
     joining: bool = False  # they may ask to join a tournament
+
+    @property
+    def flips_left(self) -> int | None:
+        """Of a game that has a limit."""
+        limit = self.rules.flip_limit
+        return max(limit - self.view.flips, 0) if limit and self.view and self.phase == "game" else None
 
     @property
     def is_service(self) -> bool:

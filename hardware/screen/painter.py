@@ -1,6 +1,6 @@
 """Paints scenes on a surface of one size, and between frames prepares what a game will need."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import pygame
 from pygame import Rect, Surface
@@ -8,7 +8,6 @@ from pygame import Rect, Surface
 from engine.cards import SEATS
 from engine.contracts.scene import Scene
 from hardware.screen.composer import Composer
-from hardware.screen.drawing.frame import Frame
 from hardware.screen.drawing.layouts import LONG, SHORT, Kind, arrange
 from hardware.screen.drawing.lettering import Text
 from hardware.screen.drawing.pen import Pen
@@ -19,34 +18,51 @@ from hardware.screen.pages.sidebars import QrCode
 STRIP_PIXELS = 100_000  # a blit holds the GIL, and so holds up the lamps
 AREA_PIXELS = 8_000  # could be drawn in the time that it takes to start on an area
 ROW_PIXELS = 400  # and on a row, which is seldom in the processor's cache
-GALLERY_BYTES = {Shape: 26e6, Text: 5e6, QrCode: 0.5e6}  # at 1080p
+GALLERY_BYTES = {Shape: 48e6, Text: 8e6, QrCode: 0.5e6}  # at 1080p, before packing
 
 
 class Canvas:
     """It is given each frame's sprites, and redraws only where they changed."""
 
     def __init__(self, surface: Surface, background: Surface) -> None:
+        self.owed = [surface.get_rect()]  # out of date, whatever the next frame changes
         self._surface = surface
         self._background = background
-        self._shown: set[Sprite] | None = None
+        self._shown: set[Sprite] = set()
 
     def forget(self) -> None:
-        self._shown = None
+        self.owed = [self._surface.get_rect()]
 
-    def draw(self, sprites: list[Sprite]) -> list[Rect]:
-        """Show these, the last on top, and return the areas that changed."""
-        surface, before, whole = self._surface, self._shown, self._surface.get_rect()
-        self._shown = set(sprites)
-        areas = [whole] if before is None else _merged([whole.clip(rect) for _, rect in self._shown ^ before])
-        rects = [Rect(rect) for _, rect in sprites] if areas else []
-        for area in areas:
-            for strip in _strips(area):
-                surface.set_clip(strip)
-                surface.blit(self._background, strip, strip)
-                for index in strip.collidelistall(rects):
-                    surface.blit(sprites[index][0], rects[index])
-        surface.set_clip(None)
+    def draw(self, sprites: list[Sprite], give_way: Callable[[], bool]) -> list[Rect]:
+        """Show these, the last on top, and return the areas that changed. It stops if it should give way."""
+        areas = _merged(self._changes(sprites) + self.owed)
+        is_done = self._redraw(areas, sprites, give_way)
+        self.owed = [] if is_done else areas
+        return areas if is_done else []
+
+    def hurry(self, table: list[Sprite], cards: list[Sprite]) -> list[Rect]:
+        """Show other cards on the same table. Of what is owed, draw only what they need to be whole."""
+        unsure = [Rect(rect) for _, rect in cards] if self.owed else []
+        areas = _merged(self._changes(table + cards) + unsure)
+        self._redraw(areas, table + cards, lambda: False)
         return areas
+
+    def _changes(self, sprites: list[Sprite]) -> list[Rect]:
+        before, self._shown = self._shown, set(sprites)
+        return [self._surface.get_rect().clip(rect) for _, rect in self._shown ^ before]
+
+    def _redraw(self, areas: list[Rect], sprites: list[Sprite], give_way: Callable[[], bool]) -> bool:
+        surface = self._surface
+        rects = [Rect(rect) for _, rect in sprites] if areas else []
+        for strip in (strip for area in areas for strip in _strips(area)):
+            if give_way():
+                return False
+            surface.set_clip(strip)
+            surface.blit(self._background, strip, strip)
+            for index in strip.collidelistall(rects):
+                surface.blit(sprites[index][0], rects[index])
+            surface.set_clip(None)
+        return True
 
 
 def _strips(area: Rect) -> Iterator[Rect]:
@@ -80,44 +96,48 @@ def _cost(rect: Rect) -> int:
 
 
 class Painter:
-    def __init__(self, surface: Surface, layout: Kind, rotate: int, keys: bool) -> None:
+    def __init__(self, surface: Surface, layout: Kind, rotate: int, keys: bool, calm: bool = False) -> None:
         self.due_us = 0  # when the last frame is out of date, though no new scene has come
-        self.is_behind = False  # the last frame showed only the middle of its scene
+        self.is_card_only = False  # the last frame showed a new card, and left the rest as it was
         turns = rotate // 90
         width, height = surface.size[::-1] if turns % 2 else surface.size
         scale = min(min(width, height) / SHORT, max(width, height) / LONG)
         units = width / scale, height / scale
         cloth = felt(surface)
-        rays, _ = sunburst(*units, arrange(layout, *units, SEATS).pile.y).render(scale)
+        rays, _ = sunburst(*units, arrange(layout, *units, SEATS, True).pile.y).render(scale)
         cloth.blit(pygame.transform.rotate(rays, -rotate) if rotate else rays, (-1, -1))
-        gallery = Gallery({kind: size * max(0.3, scale**2) for kind, size in GALLERY_BYTES.items()})
+        gallery = Gallery(surface, {kind: size * max(0.3, scale**2) for kind, size in GALLERY_BYTES.items()})
         self._composer = Composer(
-            Pen(gallery, [], surface.width / 2, surface.height / 2, turns, scale), layout, *units
+            Pen(gallery, [], surface.width / 2, surface.height / 2, turns, scale), layout, *units, keys, calm
         )
         self._canvas = Canvas(surface, cloth)
-        self._keys = keys
-        self._cards: object = None
-        self._rim: list[Sprite] = []
+        self._scene = Scene("", ())
+        self._table: list[Sprite] = []
         self._prepared_for: object = None
         self._preparation: Iterator[None] = iter(())
 
-    def paint(self, scene: Scene, now_us: int) -> list[Rect]:
-        """Draw the scene as it is at `now_us`, and return the areas that changed."""
-        frame = Frame(scene, now_us, self._keys)
-        in_play = scene.phase in ("game", "reflex")
-        cards = (scene.view.pile, scene.view.taken) if scene.view and in_play else None
-        # New cards go out in a frame of their own, and the rim straight after. It is never put off twice.
-        self.is_behind = bool(cards and self._cards and cards != self._cards and not self.is_behind)
-        self._cards = cards
-        if self.is_behind:
-            frame.before(frame.t_us + 1)
+    def has_new_card(self, scene: Scene) -> bool:
+        view, before = scene.view, self._scene
+        is_same_game = scene.phase == before.phase and scene.phase in ("game", "reflex")
+        return bool(is_same_game and view and before.view and view.pile and view.pile != before.view.pile)
+
+    def paint(self, scene: Scene, now_us: int, give_way: Callable[[], bool] = lambda: False) -> list[Rect]:
+        """Draw the scene as it is at `now_us`, and return the areas that changed.
+
+        A new card has a frame of its own, and the rest follows. Any other frame can `give_way`.
+        """
+        composer, frame = self._composer, self._composer.frame(scene, now_us)
+        self.is_card_only, self._scene = self.has_new_card(scene), scene
+        if self.is_card_only:
+            areas = self._canvas.hurry(self._table, composer.cards(frame))
         else:
-            self._rim = self._composer.rim(frame)
-        areas = self._canvas.draw(self._composer.middle(frame) + self._rim)
-        self.due_us = scene.dealt_us + frame.next_us
-        game = in_play, scene.phase != "attract" and tuple(scene.players), scene.rules, scene.is_service
+            self._table = composer.table(frame)
+            areas = self._canvas.draw(self._table + composer.cards(frame), give_way)
+        self.due_us = now_us if self.is_card_only or self._canvas.owed else scene.dealt_us + frame.next_us
+        players = scene.phase != "attract" and tuple(scene.players)
+        game = scene.phase in ("game", "reflex"), players, scene.rules, scene.is_service, bool(scene.story)
         if game != self._prepared_for:
-            self._prepared_for, self._preparation = game, self._composer.render_ahead(scene, self._keys)
+            self._prepared_for, self._preparation = game, composer.render_ahead(scene)
         return areas
 
     def forget(self) -> None:

@@ -31,16 +31,18 @@ class Screen:
         fullscreen: bool,
         keyboard: Keyboard | None,
         size: tuple[int, int] | None = None,
+        calm: bool = False,
     ) -> None:
         """Only a `keyboard` cannot do without a display. Otherwise the lack of one is a `fault`."""
         self.fault: str | None = None
-        self.drawn: deque[tuple[Scene, int, int]] = deque(maxlen=256)  # each with its last frame's span
+        self.drawn: deque[tuple[Scene, int, int]] = deque(maxlen=256)  # each with its first frame's span
         self.awake_us = clock.now_us()  # when `run` last turned, which it does at least once a second
         self._layout = layout
         self._rotate = rotate
         self._fullscreen = fullscreen
         self._keyboard = keyboard
         self._size = size
+        self._calm = calm
         self._scene: Scene | None = None
         self._painted: Scene | None = None
         self._painter: Painter | None = None
@@ -121,17 +123,22 @@ class Screen:
         is_ctrl_c = self._console.has_shell and press.key == pygame.K_c and press.mod & pygame.KMOD_CTRL
         return bool(press.key == pygame.K_ESCAPE or is_ctrl_c)
 
+    def _is_card_waiting(self) -> bool:
+        return bool(self._painter and self._scene and self._painter.has_new_card(self._scene))
+
     def _draw(self, surface: pygame.Surface) -> int:
         """Do what is most pressing, and say how long to sleep."""
         scene, started_us = self._scene, clock.now_us()
         if scene is None:
             return MENU_POLL_US
         if self._painter is None:
-            self._painter = Painter(surface, self._layout, self._rotate, keys=self._keyboard is not None)
+            self._painter = Painter(
+                surface, self._layout, self._rotate, self._keyboard is not None, self._calm
+            )
         if scene is not self._painted or started_us >= self._painter.due_us:
-            if areas := self._painter.paint(scene, started_us):
+            if areas := self._painter.paint(scene, started_us, self._is_card_waiting):
                 pygame.display.update(areas)
-            if scene is not self._painted and not self._painter.is_behind:
+            if scene is not self._painted:
                 self._painted = scene
                 self.drawn.append((scene, started_us, clock.now_us()))
         elif self._painter.prepare():

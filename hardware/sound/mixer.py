@@ -1,7 +1,7 @@
 """The program that holds one sound device open: `python -m hardware.sound.mixer [PART OF A DEVICE'S NAME]`.
 
 It prints one line: `open`, or else the cause and the cure. Then it plays each line of its input,
-such as `flip 80`. It ends when the input does, or with status 1 when the device goes.
+such as `join 80`. It ends when the input does, or with status 1 when the device goes.
 """
 
 import sys
@@ -11,9 +11,11 @@ from time import sleep
 import pygame
 from pygame._sdl2.audio import get_audio_device_names
 
-from hardware.sound.waves import RATE, samples, waves
+from hardware.sound.synth import RATE
+from hardware.sound.waves import sounds
 
 BUFFER = 512  # samples, so a sound starts within 23 ms
+VOICES = 16
 FAINTEST = 1 / 128  # SDL rounds a smaller gain to silence
 
 
@@ -27,7 +29,8 @@ def main(wanted: str) -> int:
     except LookupError as error:
         print(error)
         return 1
-    sounds = {name: pygame.mixer.Sound(buffer=samples(wave)) for name, wave in waves().items()}
+    pygame.mixer.set_num_channels(VOICES)
+    by_name = {name: pygame.mixer.Sound(buffer=samples) for name, samples in sounds().items()}
     print("open", flush=True)
     with open(0, "rb", buffering=0) as lines:  # a buffer would hide lines from `select`
         while not _is_gone():
@@ -35,7 +38,7 @@ def main(wanted: str) -> int:
                 if not (line := lines.readline()):
                     return _finish()
                 name, _, volume = line.decode().rpartition(" ")
-                if sound := sounds.get(name):
+                if sound := by_name.get(name):
                     sound.set_volume(max(FAINTEST, (int(volume) / 100) ** 2))  # the ear hears even steps
                     sound.play()
     return 1

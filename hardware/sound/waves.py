@@ -1,73 +1,90 @@
-"""The table's sounds, which are synthesised."""
+"""The table's sounds, and how loud each is. One that ends in a number grows with it."""
 
-from array import array
-from collections.abc import Iterable
-from itertools import zip_longest
-from math import exp, sin, tau
-from random import Random
+from hardware.sound.synth import BRASS, BUZZ, PURE, Timbre, Wave, driven, in_turn, mix, noise, samples, tone
 
-RATE = 22_050
-
-Wave = list[float]
+C, D, E, F, G, A, HIGH_C = 523, 587, 659, 698, 784, 880, 1047
+RISING = (C, E, G, HIGH_C, 2 * E, 2 * G, 2 * HIGH_C)
 
 
-def waves() -> dict[str, Wave]:
-    return {
-        "flip": _mix(_hiss(0.06, 0.45, bright=0.8), _tone(420, 240, 0.04, 0.25)),
-        "slap": _mix(_hiss(0.13, 0.8, bright=0.55), _tone(210, 70, 0.18, 0.7)),
-        "take": _mix(_after(0.07, _chime(784, 0.15)), _after(0.15, _chime(1175, 0.25))),
-        "burn": _mix(*(_tone(165 * n, 98 * n, 0.4, 0.5 / n) for n in (1, 3, 5, 7))),
-        "out": _mix(
-            *(_after(0.1 + 0.17 * n, _tone(hz, hz * 0.9, 0.3, 0.6)) for n, hz in enumerate((392, 311, 233)))
+def sounds() -> dict[str, bytes]:
+    return {name: samples(wave, level_db) for name, (level_db, wave) in _waves().items()}
+
+
+def _waves() -> dict[str, tuple[float, Wave]]:
+    """Each with its loudness in dB. The slap is the loudest, and the lobby the quietest."""
+    waves: dict[str, tuple[float, Wave]] = {
+        "join": (-22, _tune(0.09, (D, A))),
+        "leave": (-24, _tune(0.09, (A, D))),
+        "choose": (-25, tone(1320, 0.06)),
+        "deal": (-23, _riffle(16, 0.048)),
+        "count": (-20, tone(G, 0.18, PURE, decay=1)),
+        "go": (-17, _chord(0.4, (G, 2 * G))),
+        "challenge": (-18, in_turn(0.08, (_brass(392, 0.09), _brass(D, 0.24)))),
+        "chance_3": (-23, _drum(520)),
+        "chance_2": (-20, in_turn(0.11, [_drum(620)] * 2)),
+        "last_chance": (-17, mix((0, 0.7, _riffle(14, 0.04)), (0.1, 0.3, tone(E, 0.5, BRASS, 1.5, -1)))),
+        "last_look": (-21, in_turn(0.2, [_drum(420)] * 2)),
+        "tick": (-22, mix((0.12, 1.0, tone(1760, 0.07, PURE)))),
+        "last_pile": (-16, _tune(0.14, (2 * E,) * 3)),
+        "photo": (-19, in_turn(0.07, [driven(noise(5000, 0.04))] * 2)),
+        "burn": (
+            -13,
+            driven(mix((0, 1.0, tone(185, 0.45, BUZZ, 0.8, 1)), (0, 1.0, tone(196, 0.45, BUZZ, 0.8, 1)))),
         ),
-        "back_in": _tune(0.07, 0.06, (523, 659, 784, 1047, 1319)),
-        "warning": _tune(0, 0.22, (880, 880)),
-        "join": _tune(0, 0.09, (587, 880)),
-        "record": _mix(
-            _tune(0, 0.09, (523, 523, 523, 698, 880, 1047, 880)),
-            *(_after(0.7, _chime(hz, 0.75)) for hz in (698, 1047, 1397)),
-        ),
-        "win": _mix(
-            _tune(0.25, 0.11, (523, 659, 784)), *(_after(0.6, _chime(hz, 0.7)) for hz in (659, 1047))
-        ),
+        "out": (-17, mix((0.15, 1.0, in_turn(0.17, (_brass(hz, 0.25, 0.9) for hz in (466, 392, 311)))))),
+        "back_in": (-16, mix((0.25, 1.0, _tune(0.06, (G, HIGH_C) * 3)))),
+        "warning": (-19, _tune(0.22, (A, A))),
+        "win": (-13, _fanfare((392, C, E, G), (C, E, G, HIGH_C))),
+        "lose": (-17, mix((0.5, 1.0, _wail()))),
+        "record": (-13, _fanfare((C, C, C, F, A), (F, A, HIGH_C))),
     }
+    for size in range(3):
+        flip = mix((0, 1.0, noise(3000, 0.06)), (0, 0.6, tone(500 + 180 * size, 0.05, PURE, 0.7)))
+        waves[f"flip_{size}"] = -26 + 1.5 * size, flip
+        waves[f"slap_{size}"] = -12 + size, mix((0, 1.0, _smack(size)), (0.2, 0.2, _haul(size)))
+        waves[f"take_{size}"] = -19 + 2 * size, mix((0, 0.6, _brass(G, 0.16)), (0.2, 1.0, _haul(size)))
+    for hits, hz in enumerate(RISING, 1):
+        waves[f"hit_{hits}"] = -13, mix((0, 1.0, _smack(0)), (0.07, 0.4, tone(hz, 0.25)))
+    return waves
 
 
-def samples(wave: Wave) -> bytes:
-    scale = 32_767 / max(1.0, *map(abs, wave))
-    return array("h", [int(level * scale) for level in wave]).tobytes()
+def _smack(size: int) -> Wave:
+    crack, body = noise(2200, 0.13 + 0.09 * size), tone(620, 0.14, PURE, 0.3)
+    return driven(mix((0, 4.0, crack), (0, 1.2, body)))
 
 
-def _fading(length_s: float, level: float) -> Wave:
-    """An envelope with soft ends, which do not click."""
-    count = int(length_s * RATE)
-    return [level * min(1, n / 30) * exp(-3 * n / count) * (1 - n / count) for n in range(count)]
+def _haul(size: int) -> Wave:
+    """Cards are swept up, and a tune climbs as far as they are many."""
+    notes = RISING[2 - size : 4 + size + size // 2]
+    parts = [(0.0, 0.8, _riffle(3 + 5 * size, 0.04)), (0.05, 1.0, _tune(0.07, notes))]
+    return mix(*parts, *[(0.55, 0.35, _chord(0.6, (C, G, HIGH_C), BRASS))] * (size == 2))
 
 
-def _tone(from_hz: float, to_hz: float, length_s: float, level: float) -> Wave:
-    glide = (to_hz - from_hz) / (2 * length_s * RATE)
-    return [a * sin(tau * (from_hz + glide * n) * n / RATE) for n, a in enumerate(_fading(length_s, level))]
+def _fanfare(run: tuple[int, ...], chord: tuple[int, ...]) -> Wave:
+    """It waits for the last slap to die away."""
+    lead = in_turn(0.12, (_brass(hz, 0.12) for hz in run))
+    return driven(mix((0.5, 0.5, lead), (0.5 + 0.12 * len(run), 0.3, _chord(0.9, chord, BRASS))))
 
 
-def _chime(hz: float, length_s: float) -> Wave:
-    return _mix(_tone(hz, hz, length_s, 0.35), _tone(2 * hz, 2 * hz, length_s / 2, 0.15))
+def _wail() -> Wave:
+    return in_turn(0.3, (*(_brass(hz, 0.28, 0.97) for hz in (392, 370, 349)), _brass(330, 0.7, 0.85)))
 
 
-def _tune(delay_s: float, step_s: float, notes_hz: Iterable[float]) -> Wave:
-    return _mix(*(_after(delay_s + step_s * step, _chime(hz, 0.25)) for step, hz in enumerate(notes_hz)))
+def _riffle(cards: int, step_s: float) -> Wave:
+    return in_turn(step_s, [driven(noise(3500, 0.035))] * cards)
 
 
-def _hiss(length_s: float, level: float, bright: float) -> Wave:
-    random, smooth, wave = Random(0), 0.0, []
-    for amplitude in _fading(length_s, level):
-        smooth += bright * (random.uniform(-1, 1) - smooth)
-        wave.append(amplitude * smooth)
-    return wave
+def _drum(hz: float) -> Wave:
+    return mix((0.05, 1.0, tone(hz, 0.14, PURE, 0.7)), (0.05, 0.4, noise(1500, 0.035)))
 
 
-def _after(delay_s: float, wave: Wave) -> Wave:
-    return [0.0] * int(delay_s * RATE) + wave
+def _brass(hz: float, length_s: float, bend: float = 1) -> Wave:
+    return tone(hz, length_s, BRASS, bend, 1.2)
 
 
-def _mix(*parts: Wave) -> Wave:
-    return list(map(sum, zip_longest(*parts, fillvalue=0.0)))
+def _tune(step_s: float, notes_hz: tuple[int, ...]) -> Wave:
+    return in_turn(step_s, (tone(hz, 0.25) for hz in notes_hz))
+
+
+def _chord(length_s: float, notes_hz: tuple[int, ...], timbre: Timbre = PURE) -> Wave:
+    return in_turn(0, (tone(hz, length_s, timbre, 1, 2.5) for hz in notes_hz))

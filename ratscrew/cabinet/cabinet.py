@@ -34,7 +34,7 @@ from ratscrew.table.controls import Request
 from ratscrew.table.events import StreamEvent
 from ratscrew.table.game.dealer import Dealer
 from ratscrew.table.house import House, Lineup
-from ratscrew.table.sounds import sound_of
+from ratscrew.table.sounds import Soundtrack
 from ratscrew.table.table import Table
 
 if TYPE_CHECKING:
@@ -81,7 +81,8 @@ class Cabinet:
             controls = None
             if self.screen:
                 speaker = stack.enter_context(closing(self._open_speaker()))
-                listeners.append(lambda events: speaker.play(map(sound_of, events)))
+                soundtrack = Soundtrack()
+                listeners.append(lambda events: speaker.play(soundtrack.sounds(events, table.scene())))
                 if self.source.name != "stdin":  # a typed press cannot be held, so it could choose nothing
                     controls = stack.enter_context(closing(self._controls(speaker)))
 

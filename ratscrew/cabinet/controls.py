@@ -41,7 +41,7 @@ class CabinetControls:
     def set_volume(self, volume: int) -> None:
         self.volume = volume
         self.speaker.set_volume(volume)
-        self.speaker.play(["take"])
+        self.speaker.play(["slap_0"])
         self._worker.submit(self._save_volume)
 
     def renew_keys(self) -> None:

@@ -116,4 +116,5 @@ def _open_screen(config: Config, source: Source | None) -> "Screen":
     from hardware.screen import Screen
 
     fullscreen = is_pi() if config.fullscreen is None else config.fullscreen
-    return Screen(config.layout, config.rotate, fullscreen, source if isinstance(source, Keyboard) else None)
+    keyboard = source if isinstance(source, Keyboard) else None
+    return Screen(config.layout, config.rotate, fullscreen, keyboard, calm=config.calm)

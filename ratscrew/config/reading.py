@@ -49,6 +49,7 @@ class Config(Struct, frozen=True):
     layout: Literal["flat", "upright"] = "upright"
     rotate: int = 0
     fullscreen: bool | None = None  # on a Pi
+    calm: bool = False  # nothing on the screen moves
     volume: int = 80
     device: str | None = None  # of sound
     at_power_on: bool = True  # held buttons open the service menu, where there is no service button
@@ -95,9 +96,17 @@ def parse_config(data: bytes, name: str) -> Config:
         return _check(keyed("the file", tomllib.loads(text)))
     except (ValueError, RecursionError) as error:
         cure = 'Write each key once, as key = value, with words in straight quotes: layout = "flat".'
-        raise RatscrewError(f"{name}: this is not TOML: {str(error)[:100]}. {cure}") from None
+        cause = f"{str(error)[:100]}{_line_of(error, text)}"
+        raise RatscrewError(f"{name}: this is not TOML: {cause}. {cure}") from None
     except RatscrewError as error:
         raise RatscrewError(f"{name}: {error}") from None
+
+
+def _line_of(error: Exception, text: str) -> str:
+    """The line that tomllib names, unless it may hold the dashboard's token: errors go on the screen."""
+    found = re.search(r"at line (\d+), column \d+\)$", str(error))
+    line = text.split("\n")[int(found[1]) - 1].strip() if found else ""
+    return f": {shown(line)}" if line and "token" not in line.lower() else ""
 
 
 def config_text(data: bytes, name: str) -> str:
@@ -205,6 +214,7 @@ _KEYS: dict[str, Mapping[str, Callable[[str, object], Any]]] = {
         "layout": partial(word, known=("flat", "upright")),
         "rotate": _rotation,
         "fullscreen": _yes_or_no,
+        "calm": _yes_or_no,
     },
     "sound": {"volume": partial(whole, least=0, most=100), "device": _text},
     "menu": {"at_power_on": _yes_or_no},

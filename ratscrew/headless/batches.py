@@ -17,7 +17,7 @@ from engine.bot_game import play_bots
 from engine.bot_seats import BotError
 from engine.cards import DECK, deal_out
 from engine.errors import RatscrewError
-from engine.record import Header, Labels, format_record
+from engine.record import Header, Labels, Record, format_record
 from engine.rules import Rules
 from engine.sight import BotFactory
 from ratscrew.headless.own_bots import own_traceback
@@ -178,9 +178,7 @@ def play_batch(experiment: Experiment, numbers: range) -> Tally:
         except BotError as error:
             raise FailedGame(number, _report(error, labels, experiment.seed, number + 1)) from None
         if experiment.keep:
-            (experiment.keep / f"seed-{experiment.seed}-game-{number + 1:06}.jsonl").write_bytes(
-                format_record(record)
-            )
+            _keep(experiment.keep / f"seed-{experiment.seed}-game-{number + 1:06}.jsonl", record)
         tally.games += 1
         tally.flips += referee.flips
         tally.races += len(referee.races)
@@ -194,6 +192,16 @@ def play_batch(experiment: Experiment, numbers: range) -> Tally:
         else:
             tally.unfinished += 1
     return tally
+
+
+def _keep(path: Path, record: Record) -> None:
+    """It gets its name once it is whole. It is not synced, since a seed gives it again."""
+    draft = path.with_name(f".{path.name}.part")
+    try:
+        draft.write_bytes(format_record(record))
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def _report(error: BotError, labels: Labels, seed: int, game: int) -> str:

@@ -114,10 +114,12 @@ class SimulatedTable:
     def wait_for(self, *kinds: str, s: float = 3600) -> dict[str, Any] | None:
         """Let time pass until the next event, or the next of these kinds. After `s`, it returns None.
 
-        Calls in a row miss nothing, even of several events at one instant.
+        Calls in a row miss nothing, even of several events at one instant. If nobody has pressed a button,
+        two or three bots do not wait for a person, and play a game.
         """
         kinds = tuple(word("event", kind, _kinds_of_event()) for kind in kinds)
         end_us = self.now_us + round(_time("s", s) * 1e6)
+        self._let_the_bots_play()
         while True:
             for event in self.events[self._heard :]:
                 self._heard += 1
@@ -177,6 +179,13 @@ class SimulatedTable:
     @property
     def _next_us(self) -> int:
         return max(self._table.due_us, self._judged_us + 1)
+
+    def _let_the_bots_play(self) -> None:
+        lineup = self._table.context.house.lineup()
+        if len(lineup.players) > 1 and not (self._free_us or self._journal.game):
+            with self._naming_the_seed():
+                self._table.start(lineup)
+            self._step(self.now_us)
 
     def _press(self, buttons: list[Button], hold_ms: float) -> str | None:
         hold_us = round(_time("hold_ms", hold_ms) * 1000)

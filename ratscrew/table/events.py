@@ -50,6 +50,10 @@ class Dealt(TableEvent, frozen=True, tag="deal"):
     t_us: int | None = None  # None if the game is taken up after a restart
 
 
+class Counted(TableEvent, frozen=True, tag="countdown"):
+    count: int  # 3, 2, 1, and 0 for go
+
+
 class RunBegan(TableEvent, frozen=True, tag="reflex_start"):
     t_us: int
     game: str

@@ -26,6 +26,9 @@ class LatestOrders:
         rankings = [Ranking("tonight", each) for each in tonight.values() if each]
         return rankings + [Ranking("all_time", each) for each in older if each]
 
+    def ranking(self, category: str) -> Ranking | None:
+        return next((each for each in self.rankings if each.ladder[0].category == category), None)
+
     def about(self, game: str) -> Orders:
         """The orders, if they are about this game. A silent dashboard leaves older ones."""
         return self.orders if self.orders and self.orders.game == game else Orders()

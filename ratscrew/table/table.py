@@ -63,8 +63,8 @@ class Table:
     def due_us(self) -> int:
         return self.source.due_us(self._presses.wanted_us(self._next_timer()[1]))
 
-    def start(self, lineup: Lineup, stacked: Header) -> None:
-        """Deal these cards now."""
+    def start(self, lineup: Lineup, stacked: Header | None = None) -> None:
+        """Deal now: these cards, or else a shuffled deck."""
         self._enter("game", Handover(lineup, stacked=stacked))
 
     def resume(self, record: Record, has_dashboard: bool = False) -> None:

@@ -132,11 +132,11 @@ def test_family_gives_the_slower_bot_a_real_chance():
 @pytest.mark.parametrize(
     ("name", "rules", "length"),
     [
-        ("classic", PRESETS["classic"], "About 6 minutes"),
-        ("classic", Rules(burn=3), "No time limit"),
-        ("classic", Rules(time_limit_s=50), "About a minute"),
-        ("match", PRESETS["match"], "About 4 minutes"),
-        ("quick", PRESETS["quick"], "About 2.5 minutes"),
+        ("classic", PRESETS["classic"], "6 min"),
+        ("classic", Rules(burn=3), "No limit"),
+        ("classic", Rules(time_limit_s=50), "1 min"),
+        ("match", PRESETS["match"], "4 min"),
+        ("quick", PRESETS["quick"], "2.5 min"),
     ],
 )
 def test_a_presets_length_follows_the_houses_own_rules(name, rules, length):

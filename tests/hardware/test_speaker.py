@@ -11,7 +11,7 @@ import pytest
 from engine.errors import RatscrewError
 from hardware.sound import speaker as module
 from hardware.sound.speaker import Speaker, try_sound
-from hardware.sound.waves import samples, waves
+from hardware.sound.waves import sounds
 from tests.ratscrew.running import eventually
 
 JACK, USB = "Headphones (bcm2835 Headphones)", "UACDemoV10 (UACDemoV1.0)"
@@ -99,14 +99,14 @@ def test_the_volume_rises_from_nothing(loudest, monkeypatch):
     monkeypatch.setattr(module, "LOOK_S", 0.01)
     with closing(Speaker(0)) as speaker:
         speaker.set_volume(5)
-        assert eventually(lambda: speaker.play(["flip"]) or loudest()) < 2000
+        assert eventually(lambda: speaker.play(["flip_0"]) or loudest()) < 2000
         speaker.set_volume(100)
-        assert eventually(lambda: speaker.play(["flip"]) or loudest() > 8000)
+        assert eventually(lambda: speaker.play(["flip_0"]) or loudest() > 8000)
 
 
 def test_a_trial_is_played_to_its_end_at_the_volume(loudest):
     assert try_sound(50, None) == "the system's output"
-    assert loudest() == pytest.approx(max(array("h", samples(waves()["win"]))) / 4, abs=2)
+    assert loudest() == pytest.approx(max(array("h", sounds()["win"])) / 4, abs=2)
 
 
 def test_a_name_that_a_sound_server_lacks_is_an_error_that_lists_its_devices():
@@ -119,7 +119,7 @@ def test_with_no_device_it_is_silent_and_says_why(monkeypatch, capfd):
     monkeypatch.setenv("SDL_AUDIODRIVER", "none-such")
     said = Queue()
     with closing(Speaker(70, say=said.put)) as speaker:
-        speaker.play(["flip"])
+        speaker.play(["flip_0"])
         assert said.get(timeout=60) == speaker.fault
         assert speaker.fault.startswith("No sound") and "none-such" in speaker.fault
     assert capfd.readouterr() == ("", "")

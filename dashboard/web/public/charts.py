@@ -10,7 +10,8 @@ from msgspec import Struct
 
 from dashboard.store.player_stats import Appearance
 from dashboard.web.state.clocks import when
-from engine.events import Burned, Event, Flipped, Taken
+from engine import story
+from engine.events import Event
 from engine.record import Record
 from engine.reflex import END_US, Run
 
@@ -59,26 +60,13 @@ class Holdings(Struct, frozen=True):
 
 def holdings(record: Record, events: Sequence[Event], last: dict[int, int]) -> Holdings:
     """`last` is what each seat held at the end, when the winner may also have gathered the pile."""
-    held = {seat: len(hand) for seat, hand in record.header.hands.items()}
-    moments = [(0, held.copy())]
-    for event in events:
-        if isinstance(event, Flipped):
-            held[event.seat] -= 1
-        elif isinstance(event, Taken):
-            held[event.seat] += event.count
-        elif isinstance(event, Burned):
-            held[event.seat] -= event.count
-            if event.to:
-                held[event.to] += event.count
-        else:
-            continue
-        moments.append((event.t_us, held.copy()))
+    moments = list(story.holdings(record.header, events))
     moments.append((moments[-1][0], last))
     drawn = [*moments[:: len(moments) // MOST_POINTS + 1], moments[-1]]
-    lines = {f"seat{seat}": [(t_us, counts[seat]) for t_us, counts in drawn] for seat in held}
+    lines = {f"seat{seat}": [(t_us, counts[seat]) for t_us, counts in drawn] for seat in last}
     return Holdings(
         chart(lines, _clock_labels(moments[-1][0]), str),
-        {seat: [counts[seat] for _, counts in moments] for seat in held},
+        {seat: [counts[seat] for _, counts in moments] for seat in last},
     )
 
 

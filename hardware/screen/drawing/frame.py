@@ -9,22 +9,31 @@ from engine.events import NEVER
 from engine.wording import player_name
 from hardware.screen.drawing.lettering import face_for
 
+BOT_NAMES = {1: "Scarab", 2: "Falcon", 3: "Jackal", 4: "Cobra"}
 SECOND_US = 1_000_000
 FRAME_US = 16_667
 ATTRACT_FRAME_US = 33_333  # an idle table should cost little
 
 
 class Frame:
-    def __init__(self, scene: Scene, now_us: int, keys: bool) -> None:
+    def __init__(self, scene: Scene, now_us: int, keys: bool, calm: bool) -> None:
         self.scene = scene
+        self.calm = calm  # every movement is over before it begins
         self.keys = keys  # a keyboard is the input
         self.playing = scene.phase in ("game", "reflex", "attract")
         self.t_us = now_us - scene.dealt_us  # game time, as are all the times here
-        self.next_us = NEVER
+        self._next_us = NEVER
+        self._is_moving = False
+
+    @property
+    def next_us(self) -> int:
+        if self._is_moving:
+            return self.t_us + (FRAME_US if self.scene.phase == "game" else ATTRACT_FRAME_US)
+        return self._next_us
 
     def before(self, t_us: int) -> bool:
         if self.t_us < t_us:
-            self.next_us = min(self.next_us, t_us)
+            self._next_us = min(self._next_us, t_us)
         return self.t_us < t_us
 
     def steps_to(self, t_us: int, step_us: int) -> int:
@@ -35,10 +44,15 @@ class Frame:
 
     def progress(self, from_us: int, span_us: int) -> float | None:
         """From 0 to 1 while a movement lasts."""
-        if self.before(from_us) or not self.before(from_us + span_us):
+        if self.calm or self.before(from_us) or not self.before(from_us + span_us):
             return None
-        self.before(self.t_us + (FRAME_US if self.scene.phase == "game" else ATTRACT_FRAME_US))
+        self._is_moving = True
         return (self.t_us - from_us) / span_us
+
+    def share(self, from_us: int, span_us: int) -> float:
+        """The same, but 0 before the movement and 1 after it."""
+        share = self.progress(from_us, span_us)
+        return float(self.calm or self.t_us >= from_us) if share is None else share
 
     def name(self, seat: int) -> str:
         return _name(seat, self.scene.players.get(seat))
@@ -46,6 +60,11 @@ class Frame:
     def person(self, seat: int) -> str:
         """The name of whoever sat here, though a bot may have stood in since."""
         return drawable(self.scene.players[seat].name, seat)
+
+    def reader(self, seat: int) -> int:
+        """Whom to face with news of this seat. A bot does not read."""
+        people = [each for each, player in self.scene.players.items() if not player.bot]
+        return seat if seat in people or not (seat and people) else people[0]
 
     def names(self) -> dict[int, str]:
         return {seat: self.name(seat) for seat in SEATS}
@@ -80,4 +99,4 @@ def _name(seat: int, player: Player | None) -> str:
                 return name
     if player and player.away:
         return f"Bot for seat {seat}"
-    return player_name(seat, bot=player.bot if player else None)
+    return f"{BOT_NAMES[seat]} bot" if player and player.bot else player_name(seat)

@@ -33,7 +33,9 @@ class Layout(NamedTuple):
     strips: tuple[Spot, ...]  # 460 by 80, for readers who see the pile sideways
     banners: tuple[Spot, ...]  # 700 by 100
     sidebars: tuple[Spot, ...]  # four, 380 by 350
-    sidebars_in_play: tuple[Spot, ...]
+    sidebars_in_play: tuple[Spot, ...]  # for Reflex and a pause
+    counters: tuple[Spot, ...]  # 246 by 246, in place of the sidebars
+    asides: tuple[Spot, ...]  # 380 by 350, as well as the counters
     headings: tuple[Spot, ...]  # 480 by 130
     notices: tuple[Spot, ...]  # 480 by 130
 
@@ -43,12 +45,14 @@ class Layout(NamedTuple):
 
 
 @lru_cache(8)
-def arrange(kind: Kind, width: float, height: float, readers: tuple[int, ...]) -> Layout:
-    """`readers` are the seats that a flat screen should face."""
-    return _flat(width / 2, height / 2, readers) if kind == "flat" else _upright(width / 2, height / 2)
+def arrange(kind: Kind, width: float, height: float, readers: tuple[int, ...], sidebars: bool) -> Layout:
+    """`readers` are the seats that a flat screen should face. With no `sidebars`, the pile has their room."""
+    return (
+        _flat(width / 2, height / 2, readers, sidebars) if kind == "flat" else _upright(width / 2, height / 2)
+    )
 
 
-def _flat(right: float, bottom: float, readers: tuple[int, ...]) -> Layout:
+def _flat(right: float, bottom: float, readers: tuple[int, ...], has_sidebars: bool) -> Layout:
     """Each seat has an edge. It is worked out for a wide screen, whose sides 0 and 2 are the long ones."""
     tall = int(bottom > right)
     long, short = max(right, bottom), min(right, bottom)
@@ -77,10 +81,12 @@ def _flat(right: float, bottom: float, readers: tuple[int, ...]) -> Layout:
         },
         pile=Spot(0, 0).turned(sides[0] + tall),
         middles=middles,
-        strips=facing(ends, Spot(0, 319)) if longs else (),
+        strips=facing(ends, Spot(0, 319) if has_sidebars else Spot(0, long - 336, 0, 1.2)) if longs else (),
         banners=facing(longs, Spot(0, 338)) + facing(ends, Spot(0, long - 202)),
         sidebars=tuple(sidebars),
         sidebars_in_play=tuple(sidebars),
+        counters=facing(longs, Spot(480, 316, 0, 0.95)) + facing(ends, Spot(322, 500, 0, 0.95)),
+        asides=(),
         headings=facing(longs, Spot(long - 300, short - 78)) or facing(ends, Spot(0, 326, 0, 0.68)),
         notices=facing(longs, Spot(300 - long, short - 78)) or facing(ends, Spot(0, 450)),
     )
@@ -102,4 +108,16 @@ def _upright(right: float, bottom: float) -> Layout:
         heading, notice = Spot(0, 70 - bottom), Spot(0, bottom - 70)
     corners = {1: (-x, y), 2: (-x, -y), 3: (x, -y), 4: (x, y)}
     seats = {seat: Spot(*corner, 0, zoom) for seat, corner in corners.items()}
-    return Layout(seats, middle, {0: middle}, (), (banner,), (*sidebars,), (*in_play,), (heading,), (notice,))
+    return Layout(
+        seats=seats,
+        pile=middle,
+        middles={0: middle},
+        strips=(),
+        banners=(banner,),
+        sidebars=tuple(sidebars),
+        sidebars_in_play=tuple(in_play),
+        counters=(in_play[0]._replace(zoom=1.5),),
+        asides=(in_play[1],),
+        headings=(heading,),
+        notices=(notice,),
+    )

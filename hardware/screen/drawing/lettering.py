@@ -52,6 +52,7 @@ class Text(NamedTuple):
     colour: str
     face: Face
 
+    @lru_cache(8)  # noqa: B019, as it is small. On a flat screen, four readers want the same words.
     def render(self, scale: float) -> tuple[Surface, float]:
         size = max(4, round(self.size * scale * _stature(self.face)))
         # A system font can take megabytes for each size that is open, so it is opened at one, and scaled.

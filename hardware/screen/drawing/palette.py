@@ -5,6 +5,7 @@ PALE = "#b9d2c3"  # for words that matter less
 GOLD = "#e9c46a"
 OLD_GOLD = "#b98a2f"
 INK = "#15171f"
+FLAME = "#ff8a1f"
 RED = "#c8202f"
 WINE = "#8f1626"
 LAPIS = "#1d3f8f"

@@ -31,7 +31,8 @@ class Gallery:
     Each kind of art has its own limit, so that a stream of new words cannot push out a court card.
     """
 
-    def __init__(self, limits_bytes: Mapping[type, float]) -> None:
+    def __init__(self, screen: Surface, limits_bytes: Mapping[type, float]) -> None:
+        self._screen = screen
         self._room_bytes = dict(limits_bytes)
         self.parts: dict[object, tuple[object, list[Sprite]]] = {}  # see `reused`
         self._pictures: dict[type, OrderedDict[object, Picture]] = {
@@ -44,17 +45,26 @@ class Gallery:
         if picture := pictures.get(key):
             pictures.move_to_end(key)
             return picture
-        if upright := turns and pictures.get((art, scale, 0)):
-            surface, _, drop = upright
-        else:
-            surface, drop = art.render(scale)
-        turned = pygame.transform.rotate(surface, -90 * turns) if turns else surface
-        picture = pictures[key] = Picture(turned, surface.width, drop)
+        surface, drop = art.render(scale)
+        turned = pygame.transform.rotate(surface, -90 * turns) if turns else surface.copy()
+        picture = pictures[key] = Picture(self._packed(turned), surface.width, drop)
         self._room_bytes[kind] -= _bytes(picture)
         while self._room_bytes[kind] < 0:
             self._room_bytes[kind] += _bytes(pictures.popitem(last=False)[1])
         return picture
 
+    def _packed(self, surface: Surface) -> Surface:
+        """Into runs of pixels, which take about half the memory and half the time to draw.
+
+        SDL packs a surface that owns its pixels when it is first drawn, so one pixel is drawn now.
+        """
+        surface.set_alpha(255, pygame.RLEACCEL)
+        corner = self._screen.get_at((0, 0))
+        self._screen.blit(surface, (0, 0), (0, 0, 1, 1))
+        self._screen.set_at((0, 0), corner)
+        return surface
+
 
 def _bytes(picture: Picture) -> int:
+    """Before it was packed."""
     return 4 * picture.surface.width * picture.surface.height + 1000

@@ -1,52 +1,99 @@
-"""What moves. In play it all passes under the cards and the words, so that it never hides one."""
+"""What flies about: a deal, a taken pile, a burned card and confetti. It all passes under the cards."""
 
 from math import cos, sin, tau
 from random import Random
 
+from engine.contracts.scene import DEALT_US, stakes
+from engine.events import Taken
 from engine.view import View
-from hardware.screen.art.cards import BACK
+from hardware.screen.art.props import FLYING
 from hardware.screen.drawing.frame import Frame
 from hardware.screen.drawing.layouts import Layout, Spot
 from hardware.screen.drawing.palette import CREAM, GOLD, SEAT
 from hardware.screen.drawing.pen import Pen
 from hardware.screen.drawing.shapes import Shape, path
 
-SLIDE_US = 380_000
-STAGGER_US = 50_000
+IMPACT_US = 240_000  # for which a taken pile lies under the hand
+FLIGHT_US = 400_000
+STAGGER_US = 9_000  # a pile flies in one piece, because cards that passed one by one would flicker
+TALLY_US = 28_000  # for each card, as its winner's count runs up
+MOST_FLYING = 20
 BURST_US = 900_000
-CONFETTI_US = 1_600_000  # for each of three volleys
+CONFETTI_US = 1_600_000  # for each of a result's three volleys
 
 _STAR = Shape(60, 60, path("M0 -28 L7 -7 L28 0 L7 7 L0 28 L-7 7 L-28 0 L-7 -7Z", GOLD, CREAM, 2))
 _SCRAPS = {
-    colour: Shape(26, 30, path("M0 -14 L12 0 L0 14 L-12 0Z", colour))
+    colour: Shape(36, 42, path("M0 -20 L17 0 L0 20 L-17 0Z", colour))
     for colour in (GOLD, CREAM, *SEAT.values())
 }
 _REACH = [Random(piece).uniform(0.55, 1) for piece in range(24)]
 
 
 def movements(pen: Pen, frame: Frame, view: View, layout: Layout) -> None:
-    """Taken and burned cards slide, and a seat that goes out or comes back bursts."""
+    if _is_dealing(frame, view):
+        seats = [layout.seats[seat] for seat in view.counts]
+        for card in range(MOST_FLYING):
+            from_us = card * (DEALT_US - FLIGHT_US) // MOST_FLYING
+            _fly(pen, frame.progress(from_us, FLIGHT_US), card, layout.pile, seats[card % len(seats)])
     if taken := view.taken:
-        for card in range(min(3, taken.count)):
-            _slide(pen, frame, taken.t_us + card * STAGGER_US, layout.pile, layout.seats[taken.seat])
-        if taken.back_in:
-            _burst(pen.at(*layout.seats[taken.seat]), frame.progress(taken.t_us, BURST_US), [_STAR] * 14, 1)
+        _sweep(pen, frame, taken, layout)
     if (burn := view.burn) and burn.count:
-        _slide(
-            pen, frame, burn.t_us, layout.seats[burn.seat], layout.seats[burn.to] if burn.to else layout.pile
-        )
+        end = layout.seats[burn.to] if burn.to else layout.pile
+        for card in range(min(burn.count, 3)):
+            share = frame.progress(burn.t_us + 8 * STAGGER_US * card, FLIGHT_US)
+            _fly(pen, share, card, layout.seats[burn.seat], end)
     if out := view.went_out:
-        _burst(pen.at(*layout.seats[out.seat]), frame.progress(out.t_us, BURST_US), [BACK] * 10, 0.14)
+        _burst(pen.at(*layout.seats[out.seat]), frame.progress(out.t_us, BURST_US), FLYING * 2, 0.4)
+
+
+def swept_us(frame: Frame, taken: Taken) -> int:
+    """When a taken pile leaves. With no last look, a challenge's last card needs the settle to be seen."""
+    rules = frame.scene.rules
+    is_unseen = taken.reason == "challenge" and not rules.last_look_ms
+    return taken.t_us + (rules.settle_ms * 1000 if is_unseen else IMPACT_US)
+
+
+def count_of(frame: Frame, view: View, seat: int) -> int:
+    """A seat's cards, without those that are still on their way to it."""
+    count, taken = view.counts[seat], view.taken
+    if _is_dealing(frame, view):
+        return round(count * frame.share(0, DEALT_US))
+    if frame.playing and taken and taken.seat == seat:
+        landed = frame.share(swept_us(frame, taken) + FLIGHT_US, min(taken.count, MOST_FLYING) * TALLY_US)
+        return max(0, count - round(taken.count * (1 - landed)))
+    return count
 
 
 def confetti(pen: Pen, frame: Frame, winner: int) -> None:
-    scraps = [_SCRAPS[colour] for colour in (SEAT[winner], GOLD, CREAM)] * 8
     for volley in range(3):
-        if (share := frame.progress(volley * CONFETTI_US, CONFETTI_US)) is not None:
-            for piece, scrap in enumerate(scraps):
-                angle = tau * (piece + volley / 3) / len(scraps)
-                reach = 760 * _REACH[piece - volley] * (1 - (1 - share) ** 3)
-                pen.put(scrap, reach * cos(angle), 0.6 * reach * sin(angle) - 190 + 260 * share**2)
+        _volley(pen.at(0, -190), frame.progress(volley * CONFETTI_US, CONFETTI_US), winner, volley)
+
+
+def _is_dealing(frame: Frame, view: View) -> bool:
+    return frame.scene.phase == "game" and frame.scene.counts_in and not view.flips
+
+
+def _sweep(pen: Pen, frame: Frame, taken: Taken, layout: Layout) -> None:
+    pile, seat, from_us = layout.pile, layout.seats[taken.seat], swept_us(frame, taken)
+    cards = min(taken.count, MOST_FLYING)
+    if frame.progress(from_us, cards * STAGGER_US + FLIGHT_US) is not None:
+        for card in range(cards):
+            start = Spot(pile.x + 16 * cards * _REACH[card] * cos(2.4 * card), pile.y + 130 * sin(2.4 * card))
+            share = frame.share(from_us + card * STAGGER_US, FLIGHT_US)
+            _fly(pen, share if share < 1 else None, card, start, seat)
+    if stakes(taken.count) == 2:
+        _volley(pen.at(pile.x, pile.y), frame.progress(taken.t_us, BURST_US), taken.seat, 0)
+    if taken.back_in:
+        _burst(pen.at(*seat), frame.progress(taken.t_us, BURST_US), [_STAR] * 14, 1)
+
+
+def _volley(pen: Pen, share: float | None, seat: int, number: int) -> None:
+    if share is not None:
+        scraps = [_SCRAPS[colour] for colour in (SEAT[seat], GOLD, SEAT[seat], CREAM)] * 6
+        for piece, scrap in enumerate(scraps):
+            angle = tau * (piece + number / 3) / len(scraps)
+            reach = 760 * _REACH[piece - number] * (1 - (1 - share) ** 3)
+            pen.put(scrap, reach * cos(angle), 0.6 * reach * sin(angle) + 260 * share**2)
 
 
 def _burst(pen: Pen, share: float | None, pieces: list[Shape], zoom: float) -> None:
@@ -56,8 +103,8 @@ def _burst(pen: Pen, share: float | None, pieces: list[Shape], zoom: float) -> N
         pen.at((260 + 300 * reach) * cos(angle), 340 * reach * sin(angle), zoom=zoom).put(piece)
 
 
-def _slide(pen: Pen, frame: Frame, from_us: int, start: Spot, end: Spot) -> None:
-    if (share := frame.progress(from_us, SLIDE_US)) is not None:
+def _fly(pen: Pen, share: float | None, card: int, start: Spot, end: Spot) -> None:
+    if share is not None:
         share = share * share * (3 - 2 * share)
         x, y = start.x + (end.x - start.x) * share, start.y + (end.y - start.y) * share
-        pen.at(x, y, zoom=0.3).put(BACK)
+        pen.put(FLYING[card % len(FLYING)], x, y)

@@ -1,58 +1,44 @@
-"""The pile, and what stands in its place when it has been taken. Only a scene's `hint` marks a pattern."""
+"""The pile: its top cards, and the heap under them. Only a scene's `hint` marks a pattern."""
 
 from engine.cards import Card
 from engine.patterns import PATTERNS
 from engine.rules import Rules
-from engine.view import View
-from engine.wording import counted
 from hardware.screen.art import cards
-from hardware.screen.art.courts import CREST
+from hardware.screen.art.props import edge
 from hardware.screen.drawing.frame import Frame
 from hardware.screen.drawing.layouts import Layout
 from hardware.screen.drawing.lettering import write
-from hardware.screen.drawing.palette import CREAM, GOLD, INK, NIGHT, PALE
+from hardware.screen.drawing.palette import GOLD, INK, NIGHT
 from hardware.screen.drawing.pen import Pen
 from hardware.screen.drawing.shapes import slab
-from hardware.screen.pages.races import photo_finish
-from hardware.screen.pages.seats import badge
 
 FAN_WIDTH = cards.WIDTH + 2 * cards.MARGIN
+# How far out each card of the heap lies, on either side, and how it leans.
+_HEAP = ((30, 2), (60, -3), (88, 5), (112, -3), (132, 2), (148, -6), (160, 5), (170, -3), (178, 2), (184, -6))
 
 
-def pile(table: Pen, frame: Frame, view: View, layout: Layout) -> None:
-    scene, taken = frame.scene, view.taken
-    if view.pile:
-        _cards(table, frame, view.pile, layout)
-        burned = f" · {view.burned} burned" if view.burned else ""
-        write(table.at(*layout.pile), counted(len(view.pile), "card") + burned, 0, 268, 26, PALE)
-    elif not taken:
-        table.at(*layout.middle()).at(0, 0, zoom=0.7).put(CREST)
-    elif race := view.taking_race:
-        pen = table.at(*layout.middle(taken.seat))
-        photo_finish(pen, race, frame.names(), scene.resolution_us, scene.in_doubt)
-    elif frame.before(taken.t_us + scene.rules.settle_ms * 1000):
-        _cards(table, frame, taken.pile, layout)  # a slap now is wrong, and the player should see why
-    else:
-        pen = table.at(*layout.middle(taken.seat))
-        badge(pen, taken.seat, 0, -100, 130)
-        write(pen, "CHALLENGE", 0, 30, 76, GOLD)
-        write(pen, f"+{counted(taken.count, 'card')}", 0, 110, 54, CREAM)
+def heap(table: Pen, rules: Rules, flipped: int, burned: int, layout: Layout) -> None:
+    """The cards under the top ones. They stick out right and left in turn, burned ones furthest."""
+    slots = _slots(rules)
+    fanned = min(flipped, slots)
+    zoom = FAN_WIDTH / _width(slots)
+    ends = {1: _width(slots) / 2, -1: _width(fanned) - _width(slots) / 2}
+    pen = table.at(*layout.pile).at(0, 0, zoom=zoom)
+    size = min(flipped - fanned + burned, 2 * len(_HEAP))
+    for card in reversed(range(size)):
+        side, (out, lean) = -1 if card % 2 else 1, _HEAP[card // 2]
+        pen.put(edge(lean, card >= size - burned), side * (ends[side] + out - 42), side * lean)
 
 
-def _depth(rules: Rules) -> int:
-    """How many of the top cards a player needs to see."""
-    return max([3, *(PATTERNS[name].depth for name in rules.patterns)])
-
-
-def _cards(table: Pen, frame: Frame, flipped: tuple[Card, ...], layout: Layout) -> None:
+def top_cards(table: Pen, frame: Frame, flipped: tuple[Card, ...], layout: Layout) -> None:
     """The newest card is always in the same place, on the right."""
     rules, hint = frame.scene.rules, PATTERNS.get(frame.scene.hint)
-    slots = _depth(rules) + any(PATTERNS[name].bottom for name in rules.patterns)
+    slots = _slots(rules)
     gap = slots > _depth(rules) and len(flipped) > slots
     shown = (flipped[0], *flipped[1 - slots :]) if gap else flipped[-slots:]
     marked = [card for card in shown if hint and hint.needs(flipped, card)]
 
-    width = cards.WIDTH + (slots - 1) * cards.MARGIN
+    width = _width(slots)
     fan = table.at(*layout.pile).at(0, 0, zoom=FAN_WIDTH / width)
     pens = {
         card: fan.at((width - cards.WIDTH) / 2 - back * cards.MARGIN, 0)
@@ -79,3 +65,16 @@ def _cards(table: Pen, frame: Frame, flipped: tuple[Card, ...], layout: Layout) 
             cards.tile(strip, card, x)
             if card in marked:
                 strip.put(slab(80, 80, 10, "none", GOLD, 8), x, 0)
+
+
+def _depth(rules: Rules) -> int:
+    """How many of the top cards a player needs to see."""
+    return max([3, *(PATTERNS[name].depth for name in rules.patterns)])
+
+
+def _slots(rules: Rules) -> int:
+    return _depth(rules) + any(PATTERNS[name].bottom for name in rules.patterns)
+
+
+def _width(fanned: int) -> int:
+    return cards.WIDTH + (fanned - 1) * cards.MARGIN

@@ -1,50 +1,55 @@
-"""Showing a race: the photo finish in the middle, and the sidebars beside a result."""
+"""Showing a close race: the photo finish in the middle, and the sidebars beside a result."""
 
-from engine.patterns import PATTERNS
-from engine.races import Race, Slap, coarseness, in_ms
+from engine.races import COARSE_US, Race, Slap, in_ms
 from engine.slap_times import PROOF
-from engine.wording import player_name, slowed
-from hardware.screen.art.cards import token
+from hardware.screen.art.props import hand
+from hardware.screen.drawing.frame import Frame
 from hardware.screen.drawing.lettering import write
-from hardware.screen.drawing.palette import ALARM, CREAM, GOLD, NIGHT, PALE, SEAT, TRACK
-from hardware.screen.drawing.pen import Pen, reused
-from hardware.screen.drawing.shapes import slab
+from hardware.screen.drawing.palette import ALARM, CREAM, GOLD, INK, NIGHT, PALE, SEAT
+from hardware.screen.drawing.pen import Pen
+from hardware.screen.drawing.shapes import Shape, path, slab
 from hardware.screen.pages.rules import sidebar
 from hardware.screen.pages.seats import badge
 
-LANE = 54
-ZOOM = 1.35  # of the lanes in the middle
+LANE = 104
+LINE_X = 150
+REACH_US = 160_000
+_SQUARES = (f"M{-14 * (row % 2)} {13 * row - 52} h14 v13 h-14Z" for row in range(8))
+_LINE = Shape(28, LANE, path("M-14 -52 H14 V52 H-14Z", INK) + path(" ".join(_SQUARES), CREAM))
 
 
-@reused
-def photo_finish(pen: Pen, race: Race, names: dict[int, str], resolution_us: int, in_doubt: bool) -> None:
-    """The cards that were slapped, and a lane for each hand as it comes in."""
-    pattern = PATTERNS[race.pattern]
-    cards = pattern.cards(race.pile)
-    write(pen, pattern.words.upper(), 0, -244, 54, GOLD, width=620)
-    for index, card in enumerate(cards):
-        token(pen.at(0, -130, zoom=1.75), card, (index - (len(cards) - 1) / 2) * 69, 0)
-    lanes = pen.at(0, 0, zoom=ZOOM)
-    for lane in range(len(race.slaps)):
-        lanes.put(slab(490, LANE - 4, 12, NIGHT), 0, lane * LANE)
-    _lanes(lanes, race, names, resolution_us, 466)
-    words, colour = _verdict(race, resolution_us, in_doubt)
-    if len(race.slaps) > 1:
-        coarse = coarseness(resolution_us)
-        words = f"TIMED TO {coarse} · {words}" if coarse else f"PHOTO FINISH · {words}"
-    write(pen, words, 0, (len(race.slaps) - 0.5) * LANE * ZOOM + 18, 30, colour, width=660)
+def is_photo_finish(frame: Frame, race: Race) -> bool:
+    return race.is_close or race.is_dead_heat(frame.scene.resolution_us) or frame.scene.in_doubt
 
 
-@reused
-def race_sidebar(
-    pen: Pen, title: str, race: Race, names: dict[int, str], resolution_us: int, in_doubt: bool
-) -> None:
+def photo_finish(pen: Pen, frame: Frame, race: Race, from_us: int) -> None:
+    """Hands reach for a line, and stop where they were as the first one touched it."""
+    top, resolution_us = -LANE * len(race.slaps) / 2, frame.scene.resolution_us
+    pen.put(slab(460, 76, 20, CREAM, NIGHT, 6), 0, top - 30)
+    write(pen, "PHOTO FINISH", 0, top - 32, 54, INK)
+    to_go = 60 * (1 - frame.share(from_us, REACH_US))
+    for row, slap in enumerate(race.slaps):
+        lane, is_level = pen.at(0, top + LANE * (row + 0.5)), slap.margin_us < resolution_us
+        behind = 0 if is_level else 40 + 110 * slap.margin_us / race.span_us
+        lane.put(slab(700, LANE, 14, NIGHT))
+        lane.put(_LINE, LINE_X + 14, 0)
+        lane.at(LINE_X - 62 - behind - to_go, 0, zoom=0.28).put(hand(SEAT[slap.seat], 90))
+        badge(lane, slap.seat, -314, 0, 44)
+        write(lane, frame.called(slap.seat), -284, 0, 34, CREAM, 1, 160)
+        words = "WINS" if not row else "level" if is_level else f"+{seconds(slap.margin_us, resolution_us)}"
+        write(lane, words, 264, 0, 34 if row else 54, CREAM if row else GOLD, width=160)
+    pen.put(slab(560, 60, 20, NIGHT), 0, 26 - top)
+    words, colour = verdict(race, resolution_us, frame.scene.in_doubt)
+    write(pen, words, 0, 26 - top, 44, colour, width=530)
+
+
+def race_sidebar(pen: Pen, title: str, frame: Frame, race: Race, in_doubt: bool) -> None:
     sidebar(pen, title)
-    _lanes(pen.at(0, -6 - (len(race.slaps) - 1) / 2 * LANE), race, names, resolution_us, 340)
-    words, colour = _verdict(race, resolution_us, in_doubt)
-    if colour == PALE and any(slap.delay_us for slap in race.slaps):
-        words = "A hand was slowed"
-    write(pen, words, 0, 140, 26, colour, width=350)
+    for row, slap in enumerate(race.slaps[:2]):
+        badge(pen, slap.seat, -136, 76 * row - 62, 56)
+        write(pen, frame.name(slap.seat), -96, 76 * row - 62, 44, PALE if row else CREAM, 1, 260)
+    words, colour = verdict(race, frame.scene.resolution_us, in_doubt)
+    write(pen, words, 0, 112, 44, colour, width=350)
 
 
 def fastest(pen: Pen, slap: Slap, name: str) -> None:
@@ -55,29 +60,18 @@ def fastest(pen: Pen, slap: Slap, name: str) -> None:
     write(pen, name, 0, 128, 34, width=340)
 
 
-def _lanes(pen: Pen, race: Race, names: dict[int, str], resolution_us: int, width: int) -> None:
-    """Each hand on a time line that starts with the winner's."""
-    left, right, track = 52 - width // 2, width // 2, width - 60
-    for lane, slap in enumerate(race.slaps):
-        y, level = lane * LANE, slap.margin_us < resolution_us
-        margin = "WINS" if not lane else "level" if level else f"+{in_ms(slap.margin_us)}"
-        badge(pen, slap.seat, left - 32, y, 40)
-        write(pen, names[slap.seat], left, y - 9, 26, CREAM, 1, 138 if slap.delay_us else track - 140)
-        if slap.delay_us and width > 400:
-            write(pen, slowed(slap.delay_us), left + 210, y - 9, 22, ALARM)
-        write(pen, margin, right, y - 9, 30, CREAM if lane else GOLD, -1, 136)
-        pen.put(slab(track, 3, 1.5, TRACK), left + track / 2, y + 15)
-        pen.put(
-            slab(14, 14, 7, SEAT[slap.seat]),
-            left + (0 if level else track * slap.margin_us / race.span_us),
-            y + 15,
-        )
-
-
-def _verdict(race: Race, resolution_us: int, in_doubt: bool) -> tuple[str, str]:
-    winner = race.slaps[0]
+def verdict(race: Race, resolution_us: int, in_doubt: bool) -> tuple[str, str]:
+    """With its colour."""
     if in_doubt:
-        return "In doubt: the timing is unsure", ALARM
+        return "The race is in doubt", ALARM
     if race.is_dead_heat(resolution_us):
-        return f"Dead heat: {player_name(winner.seat)} by {race.decider}", GOLD
-    return f"Slapped in {in_ms(winner.reaction_us)}", PALE
+        return "A dead heat!", GOLD
+    return f"Won by {seconds(race.margin_us or 0, resolution_us)}", GOLD
+
+
+def seconds(span_us: int, resolution_us: int) -> str:
+    """As in sport, and no finer than the buttons can tell."""
+    decimals = (
+        2 if resolution_us > COARSE_US else 3 if span_us >= 1000 else len(f"{10**6 // max(span_us, 1)}")
+    )
+    return f"{span_us / 1e6:.{min(decimals, 6)}f} s"

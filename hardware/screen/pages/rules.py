@@ -12,7 +12,7 @@ from hardware.screen.drawing.shapes import plate, slab
 COMEBACKS = {
     "never": ["No cards? You are out"],
     "once": ["Out? One try to slap in"],
-    "always": ["Out? Slap back in", "Miss, and you stay out"],
+    "always": ["Out? Slap back in"],
 }
 
 
@@ -86,6 +86,9 @@ def house_rules(pen: Pen, rules: Rules) -> None:
     lines += [f"Ends after {rules.flip_limit} flips"] if rules.flip_limit else []
     lines += ["Win races, slap slower"] if rules.handicap_ms else []
     lines += COMEBACKS[rules.slap_back_in]
+    if rules.slap_back_in == "always":
+        wait_ms = rules.out_lockout_ms
+        lines += [f"Miss, and wait {wait_ms / 1000:g} s" if wait_ms else "Miss, and you stay out"]
     listed(pen, "HOUSE RULES", lines)
 
 

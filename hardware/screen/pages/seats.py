@@ -6,14 +6,17 @@ from typing import NamedTuple
 from engine.contracts.scene import DEAL_IN_US
 from engine.contracts.wiring import Button
 from engine.view import View
-from engine.wording import MATCH_IS_NEXT, PLACES, counted, slowed
+from engine.wording import MATCH_IS_NEXT, PLACES, counted, slowed, titled
 from hardware.keyboard import KEYS
 from hardware.screen.art.cards import BACK
-from hardware.screen.drawing.frame import Frame, drawable
+from hardware.screen.art.props import CROSS
+from hardware.screen.art.robots import robot
+from hardware.screen.drawing.frame import SECOND_US, Frame, drawable
 from hardware.screen.drawing.lettering import write
-from hardware.screen.drawing.palette import ALARM, CREAM, GOLD, INK, PALE, RED, SEAT
+from hardware.screen.drawing.palette import ALARM, CREAM, GOLD, INK, NIGHT, PALE, RED, SEAT, WINE
 from hardware.screen.drawing.pen import Pen, reused
-from hardware.screen.drawing.shapes import Shape, path, plate, slab
+from hardware.screen.drawing.shapes import Shape, path, slab
+from hardware.screen.pages.effects import count_of
 
 LOCKOUT_STEPS = 8
 
@@ -25,6 +28,9 @@ _PADLOCK = Shape(
     + path("M-23 -3 H23 V30 H-23Z", ALARM, ALARM, 6)
     + path("M0 8 V19", stroke=INK, line=8),
 )
+STING_US = 900_000
+SHAKE_US = 360_000
+_SHAKE = (18, -16, 12, -9, 6, -3)
 BURN_US = 3_000_000  # for which a wrong slap's reason stays
 BURN_REASONS = {"no_pattern": "There was no pattern", "challenge_over": "The challenge was over"}
 
@@ -32,13 +38,23 @@ BURN_REASONS = {"no_pattern": "There was no pattern", "challenge_over": "The cha
 class Status(NamedTuple):
     words: str
     colour: str = PALE
-    lit: bool = False  # the panel stands out, and the words are on the seat's colour
+    lit: bool = False  # the panel stands out
+    pressing: bool = True  # if lit, the words are an order, on the seat's colour
 
 
 def badge(pen: Pen, seat: int, x: float, y: float, size: int) -> None:
     """The seat's colour always comes with its number."""
     pen.put(slab(size, size, size / 2, SEAT[seat]), x, y)
     write(pen, str(seat), x, y, size * 3 // 4, INK)
+
+
+def avatar(pen: Pen, frame: Frame, seat: int, x: float, y: float, size: int) -> None:
+    """A person's badge, or a bot's face."""
+    if level := frame.scene.players[seat].bot:
+        pen.at(x, y, zoom=size / 100).put(robot(seat, level))
+        badge(pen, seat, x + 0.4 * size, y + 0.36 * size, size * 2 // 5)
+    else:
+        badge(pen, seat, x, y, size)
 
 
 def panel(pen: Pen, frame: Frame, seat: int) -> None:
@@ -52,39 +68,47 @@ def panel(pen: Pen, frame: Frame, seat: int) -> None:
     told = status(frame, seat, view)
     if scene.solo or seat in scene.newcomers:
         view = None
+    burn = view.burn if view and frame.playing and view.burn and view.burn.seat == seat else None
+    if burn and (share := frame.progress(burn.t_us, SHAKE_US)) is not None:
+        pen = pen.at(_SHAKE[int(share * len(_SHAKE))], 0)
+    pen.put(slab(632, 128, 22, NIGHT, SEAT[seat]) if locked is None else slab(630, 126, 22, WINE, RED, 6))
     _panel(
         pen,
         seat,
         name,
         told,
-        view.counts[seat] if view else None,
+        count_of(frame, view, seat) if view else None,
         view is not None and seat in view.out and not view.places,
         view.delays_us.get(seat, 0) if view and not view.places else 0,
         frame.keys,
     )
     if locked is not None:
         _lockout(pen.at(-256, 0), frame, locked)
-    elif seated:
+    elif seat in scene.newcomers and seated:
         badge(pen, seat, -256, 0, 84)
+    elif seated:
+        avatar(pen, frame, seat, -256, 0, 84)
     else:
         pen.put(slab(80, 80, 40, "none", SEAT[seat], 4), -256, 0)
         write(pen, str(seat), -256, 0, 63, SEAT[seat])
+    if burn and frame.before(burn.t_us + STING_US):
+        pen.at(-258, 0, zoom=0.64).put(CROSS)
 
 
 @reused
 def _panel(
     pen: Pen, seat: int, name: str, told: Status, count: int | None, out: bool, delay_us: int, keys: bool
 ) -> None:
-    words, colour, lit = told
+    words, colour, lit, pressing = told
     name_y, status_y = (-38, 3) if keys else (-25, 28)
     width = 490 if count is None else 350
-    pen.put(plate(640, 136, SEAT[seat]))
     write(pen, name, -196, name_y, 34 if keys else 44, CREAM, 1, width - 160 if delay_us else width)
     if delay_us:
         write(pen, slowed(delay_us), 150, name_y, 26, ALARM, -1)
     if lit:
         for end in (pen, pen.at(0, 0, 2)):
             end.put(_bracket(seat), -287, 0)
+    if lit and pressing:
         pen.put(slab(width, 38, 19, SEAT[seat]), -200, status_y, 1)
         pen.put(_POINTER, -174, status_y)
         write(pen, words, -154, status_y, 34, INK, 1, width - 56)
@@ -130,7 +154,7 @@ def status(frame: Frame, seat: int, view: View | None) -> Status:
     answer = frame.answer(seat)
     if seat in frame.scene.newcomers:
         usual = Status("In from the next game", GOLD)
-    return Status(answer, GOLD, usual.lit) if answer else usual
+    return usual._replace(words=answer, colour=GOLD) if answer else usual
 
 
 def _empty(frame: Frame, seat: int) -> Status:
@@ -152,7 +176,7 @@ def _seated(frame: Frame, seat: int, view: View | None) -> Status:
     phase, player = frame.scene.phase, frame.scene.players[seat]
     if phase == "lobby":
         return (
-            Status("FLIP changes the bot")
+            Status(f"{titled(player.bot)} · FLIP changes the bot")
             if player.bot
             else Status("FLIP to start · SLAP to leave", lit=True)
         )
@@ -170,21 +194,29 @@ def _seated(frame: Frame, seat: int, view: View | None) -> Status:
         return _empty(frame, seat)
     if player.away:
         return Status("Press to come back", GOLD, seat == view.turn)
-    if player.bot and (frame.scene.walk_up or phase == "attract") and seat not in view.lockouts:
-        invitation = "SLAP to join" if phase == "attract" else "SLAP to take over"
-        return (
-            Status(invitation, lit=seat == view.turn and not frame.scene.hint)
-            if view.can_play(seat)
-            else _empty(frame, seat)
-        )
+    if player.bot and seat not in view.lockouts:
+        return _bot(frame, seat, view, titled(player.bot))
     return _in_play(frame, seat, view)
+
+
+def _bot(frame: Frame, seat: int, view: View, level: str) -> Status:
+    """Never an order, which a neighbour could take for theirs."""
+    scene = frame.scene
+    is_next = seat == view.turn and not (scene.hint or view.is_challenge_lost)
+    if scene.phase == "attract":
+        return Status("SLAP to join", GOLD, is_next, pressing=False)
+    if scene.walk_up and not view.can_play(seat):
+        return _empty(frame, seat)
+    return Status(f"{level} · slap to sit here" if scene.walk_up else level, PALE, is_next, pressing=False)
 
 
 def _in_play(frame: Frame, seat: int, view: View) -> Status:
     scene = frame.scene
     burn = view.burn if view.burn and view.burn.seat == seat else None
     if seat in view.lockouts:
-        return Status(BURN_REASONS[burn.reason] if burn else "Wrong slap", ALARM)
+        if seat in view.hopefuls and (wait_s := frame.steps_to(view.lockouts[seat], SECOND_US)) > 0:
+            return Status(f"Try again in {wait_s}", CREAM)
+        return Status(BURN_REASONS[burn.reason] if burn else "Wrong slap", CREAM)
     if scene.hint and (view.counts[seat] or seat in view.hopefuls):
         return Status("SLAP, or a bot will" if seat in scene.warned else "SLAP it!", lit=True)
     if seat in view.hopefuls:

@@ -29,7 +29,7 @@ Sidebar = Callable[[Pen], None]
 def sidebars(pen: Pen, frame: Frame, layout: Layout) -> None:
     """A spot for which there is nothing to say stays bare."""
     scene = frame.scene
-    if scene.phase in ("game", "paused", "reflex"):
+    if scene.phase in ("paused", "reflex"):
         # A sample beside a strip could be taken for a live card.
         rules, given = _rule_sidebars(frame, samples=not layout.strips), Counter[int]()
         for spot in layout.sidebars_in_play:  # each reader gets the most useful ones
@@ -55,9 +55,11 @@ def _invitation(scene: Scene) -> str:
 def _rule_sidebars(frame: Frame, samples: bool = True) -> list[Sidebar]:
     rules, solo = frame.scene.rules, frame.scene.solo
     if frame.scene.title == REFLEX:
+        best = [partial(top_five, ranking=frame.scene.ranking)] if frame.scene.ranking else []
         return [
             partial(pattern_sidebar, rules=rules, samples=samples),
             partial(score_sidebar, solo=solo) if solo else how_to_score,
+            *best,
         ]
     wanted: tuple[tuple[Callable[..., None], object], ...] = (
         (partial(pattern_sidebar, samples=samples), rules.patterns),
@@ -70,7 +72,7 @@ def _rule_sidebars(frame: Frame, samples: bool = True) -> list[Sidebar]:
 
 def _result_sidebars(frame: Frame) -> list[Sidebar]:
     scene, view = frame.scene, frame.scene.view
-    timed = partial(race_sidebar, names=frame.names(), resolution_us=scene.resolution_us)
+    timed = partial(race_sidebar, frame=frame)
     chosen: list[Sidebar] = []
     if scene.ranking:
         chosen.append(partial(top_five, ranking=scene.ranking))
@@ -79,10 +81,10 @@ def _result_sidebars(frame: Frame) -> list[Sidebar]:
     if scene.fastest:
         chosen.append(partial(fastest, slap=scene.fastest, name=frame.person(scene.fastest.seat)))
     last = view.taking_race if view and not view.stopped else None
-    if scene.closest and scene.closest != last:
+    if scene.closest:
         chosen.append(partial(timed, title="CLOSEST RACE", race=scene.closest, in_doubt=False))
-    if last and (last.margin_us is not None or scene.in_doubt):
-        chosen.append(partial(timed, title="LAST RACE", race=last, in_doubt=scene.in_doubt))
+    if last and scene.in_doubt:
+        chosen.append(partial(timed, title="LAST RACE", race=last, in_doubt=True))
     return chosen
 
 

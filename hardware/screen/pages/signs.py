@@ -1,46 +1,61 @@
 """Words for the whole table: the banner, the heading and notices."""
 
+from typing import NamedTuple
+
+from engine.contracts.scene import LAST_FLIPS, stakes
 from engine.contracts.wiring import SERVICE
+from engine.events import Taken
 from engine.patterns import PATTERNS
-from engine.races import Race, in_ms
-from engine.reflex import END_US, REFLEX, score_of
+from engine.reflex import END_US, score_of
 from engine.view import View
-from engine.wording import counted, ranks, slowed, titled
+from engine.wording import counted, either, ranks, titled
 from hardware.keyboard import KEYS
 from hardware.screen.drawing.frame import SECOND_US, Frame
 from hardware.screen.drawing.layouts import Spot
 from hardware.screen.drawing.lettering import paragraph, write
-from hardware.screen.drawing.palette import ALARM, CREAM, GOLD, INK, NIGHT, PALE
+from hardware.screen.drawing.palette import ALARM, CREAM, GOLD, INK, NIGHT, PALE, SEAT, WINE
 from hardware.screen.drawing.pen import Pen, reused
 from hardware.screen.drawing.shapes import slab
 from hardware.screen.pages import reflex
-from hardware.screen.pages.seats import BURN_REASONS, BURN_US
+from hardware.screen.pages.play import heat
+from hardware.screen.pages.seats import BURN_REASONS
 
 NOTICE_US = 4_000_000  # for each of several
-OUT_US = 2_500_000
+NEWS_US = 1_500_000
+
+
+class Banner(NamedTuple):
+    headline: str
+    detail: str = ""
+    colour: str = GOLD  # of the headline
+    ribbon: str = ""  # the colour of one that is behind the words
 
 
 def banners(pen: Pen, frame: Frame, spots: tuple[Spot, ...]) -> None:
-    headline, detail = _banner_words(frame)
+    scene, view = frame.scene, frame.scene.view
+    in_play = scene.phase == "game" and view and not view.places
+    banner = _in_play(frame, view) if view and in_play else Banner(*_banner_words(frame))
     for spot in spots:
-        _banner(pen.at(*spot), headline, detail)
+        _banner(pen.at(*spot), banner)
 
 
 @reused
-def _banner(pen: Pen, headline: str, detail: str) -> None:
+def _banner(pen: Pen, banner: Banner) -> None:
+    headline, detail, colour, ribbon = banner
+    if ribbon:
+        pen.put(slab(600, 96, 22, ribbon), 0, 4)
     if headline and detail:
-        write(pen, headline, 0, -20, 54, GOLD, width=700)
-        write(pen, detail, 0, 30, 34, width=700)
+        write(pen, headline, 0, -16 if ribbon else -20, 54, colour, width=570 if ribbon else 700)
+        write(pen, detail, 0, 28, 34, colour if ribbon else CREAM, width=570 if ribbon else 700)
     else:
-        paragraph(pen, headline or detail, 0, 0, 44, 700, 106, GOLD if headline else CREAM)
+        paragraph(pen, headline or detail, 0, 0, 44, 700, 106, colour if headline else CREAM)
 
 
 def _banner_words(frame: Frame) -> tuple[str, str]:
     scene, view = frame.scene, frame.scene.view
     if scene.phase == "lobby":
         if any(not player.bot for player in scene.players.values()):
-            what = "Whoever taps plays" if scene.title == REFLEX else f"{titled(scene.title)} rules"
-            return "Tap FLIP to start", f"{what} · hold FLIP to change"
+            return f"Tap FLIP to play {titled(scene.title)}", "Keep it held to go through the games"
         return "SLAP to join", "Play with friends. Alone, you get a bot."
     if scene.phase == "call":
         return "Take your seats", scene.caption or "The match starts when all have slapped"
@@ -62,10 +77,8 @@ def _banner_words(frame: Frame) -> tuple[str, str]:
     if scene.phase == "attract":
         headline, _, detail = scene.caption.partition("\n")
         return headline, detail
-    if view.places:
-        prompt = _what_next(frame, "FLIP for a rematch")
-        return f"{frame.called(view.places[0])} wins!", prompt if scene.phase == "result" else _why_won(view)
-    return _words_in_play(frame, view)
+    prompt = _what_next(frame, "FLIP for a rematch")
+    return f"{frame.called(view.places[0])} wins!", prompt if scene.phase == "result" else _why_won(view)
 
 
 def _what_next(frame: Frame, again: str) -> str:
@@ -82,49 +95,52 @@ def _why_won(view: View) -> str:
     return "Level on cards, so by the tie-break" if is_tied else "With the most cards"
 
 
-def _words_in_play(frame: Frame, view: View) -> tuple[str, str]:
+def _in_play(frame: Frame, view: View) -> Banner:
     scene, taken, burn, out = frame.scene, view.taken, view.burn, view.went_out
     if pattern := PATTERNS.get(scene.hint):
-        return f"{pattern.words}! SLAP it", pattern.meaning
+        return Banner(f"{pattern.words}! SLAP it", pattern.meaning)
     if scene.last_call:
-        return "Anybody there?", "Press a button, or the game ends"
+        return Banner("Anybody there?", "Press a button, or the game ends")
     if view.turn in scene.warned:
-        return f"{frame.called(view.turn)}, still there?", "FLIP, or a bot will stand in"
+        return Banner(f"{frame.called(view.turn)}, still there?", "FLIP, or a bot will stand in")
     latest_us = max(each.t_us if each else 0 for each in (taken, burn, out))
-    if out and out.t_us == latest_us and frame.before(out.t_us + OUT_US):
+    if out and out.t_us == latest_us and frame.before(out.t_us + NEWS_US):
         way_back = "SLAP a pattern to get back in" if out.seat in view.hopefuls else "No cards left"
-        return f"{frame.called(out.seat)} is out!", way_back
-    if burn and burn.t_us == latest_us and frame.before(burn.t_us + BURN_US):
+        return Banner(f"{frame.called(out.seat)} is out!", way_back, ALARM)
+    if burn and burn.t_us == latest_us and frame.before(burn.t_us + NEWS_US):
         cost = f"burns {counted(burn.count, 'card')}" if burn.count else "slapped wrongly"
-        return f"{frame.called(burn.seat)} {cost}", BURN_REASONS[burn.reason]
-    if view.challenger and view.turn and view.chances:
-        return (
-            f"{counted(view.chances, 'chance')} left",
-            f"Answer with {ranks(scene.rules.chances)}",
+        names = either(PATTERNS[name].words.lower() for name in scene.rules.patterns) or "pattern"
+        why = f"That was no {names}" if burn.reason == "no_pattern" else BURN_REASONS[burn.reason]
+        return Banner(f"{frame.called(burn.seat)} {cost}", why, ALARM)
+    if view.challenger and view.chances:
+        left = "LAST CHANCE" if view.chances == 1 else f"{view.chances} chances"
+        ink = CREAM if view.chances == 1 else INK
+        return Banner(left, f"to turn up {ranks(scene.rules.chances)}", ink, heat(view.chances))
+    if view.challenger and scene.rules.last_look_ms:
+        return Banner("Last look", f"{frame.called(view.challenger)} takes it, unless there is a pattern")
+    if taken and not view.pile:
+        what = "is back in" if taken.back_in else f"takes {counted(taken.count, 'card')}"
+        mark = "!" if taken.back_in or stakes(taken.count) else ""
+        return Banner(
+            f"{frame.called(taken.seat)} {what}{mark}", _how(frame, view, taken), SEAT[taken.seat], NIGHT
         )
-    if view.is_challenge_lost and scene.rules.last_look_ms:
-        return "Last look", "SLAP only if there is a pattern"
-    if view.pile:
-        return "", ""
-    if not taken:
-        return "", f"{frame.called(view.turn)} flips first" if view.turn else ""
-    what = "is back in!" if taken.back_in else f"takes {counted(taken.count, 'card')}"
-    return f"{frame.called(taken.seat)} {what}", _how(frame, view.taking_race)
+    if (left_flips := scene.flips_left) is not None and left_flips <= LAST_FLIPS:
+        return Banner(_to_go(left_flips), "Most cards wins", CREAM, WINE)
+    return Banner("", f"{frame.called(view.turn)} flips first" if view.turn and not view.flips else "")
 
 
-def _how(frame: Frame, race: Race | None) -> str:
-    if not race:
-        return "Challenge won"
-    if frame.scene.in_doubt:
-        return "The race is in doubt"
-    if race.is_dead_heat(frame.scene.resolution_us):
-        return f"Dead heat, decided by {race.decider}"
-    held = next((slap for slap in race.slaps if slap.delay_us), None)
-    if held and not frame.scene.rules.handicap_ms:
-        return f"{frame.called(held.seat)} flipped on it: {slowed(held.delay_us)}"
-    if held and race.margin_us:
-        return f"By {in_ms(race.margin_us)}, with the handicap"
-    return f"First by {in_ms(race.margin_us)}" if race.margin_us else f"In {in_ms(race.slaps[0].reaction_us)}"
+def _how(frame: Frame, view: View, taken: Taken) -> str:
+    cheer = "What a pile! " * (stakes(taken.count) == 2)
+    if not (race := view.taking_race):
+        return f"{cheer}Challenge won"
+    if slowed_slap := next((slap for slap in race.slaps if slap.delay_us), None):
+        why = "for being ahead" if frame.scene.rules.handicap_ms else "for flipping on it"
+        return f"{frame.called(slowed_slap.seat)} was slowed {why}"
+    return f"{cheer}{PATTERNS[race.pattern].words}!"
+
+
+def _to_go(flips: int) -> str:
+    return f"{counted(flips, 'flip')} left" if flips else "LAST PILE"
 
 
 def heading(pen: Pen, frame: Frame) -> None:
@@ -137,10 +153,8 @@ def heading(pen: Pen, frame: Frame) -> None:
     elif scene.phase == "reflex":
         left = min(frame.steps_to(END_US, SECOND_US), 60) if frame.before(END_US) else 0
         headline, colour = f"{left // 60}:{left % 60:02}", CREAM if left > 10 else ALARM
-    elif scene.phase == "game" and scene.rules.flip_limit and scene.view:
-        left = scene.rules.flip_limit - scene.view.flips
-        headline = f"{counted(left, 'flip')} left" if left > 0 else "LAST PILE"
-        colour = CREAM if left > 15 else ALARM
+    elif scene.flips_left is not None:
+        headline, colour = _to_go(scene.flips_left), CREAM if scene.flips_left > LAST_FLIPS else ALARM
     elif scene.phase == "game" and scene.rules.time_limit_s:
         limit_us = scene.rules.time_limit_s * SECOND_US
         left = min(frame.steps_to(limit_us, SECOND_US), scene.rules.time_limit_s)

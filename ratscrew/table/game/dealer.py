@@ -17,6 +17,7 @@ class Dealer:
         self._source = source
         self._random = random
         self._last_first = last_first
+        self.last_title = ""  # of the latest game that people chose
 
     def deal(self, lineup: Lineup, stacked: Header | None = None) -> Header:
         """A shuffled game, or the cards in `stacked`."""
@@ -34,6 +35,7 @@ class Dealer:
         return Header({seat: shuffle(self._random)}, seat, labels=self._labels(lineup, True), reflex=True)
 
     def _labels(self, lineup: Lineup, walk_up: bool) -> Labels:
+        self.last_title = lineup.title if walk_up else self.last_title
         return Labels(
             game=token_hex(8),
             started=datetime.now().astimezone().isoformat(timespec="seconds"),

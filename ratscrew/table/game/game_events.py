@@ -74,7 +74,7 @@ class GameEvents:
         match event:
             case Judged(margin_us=int(margin_us), late=False):
                 event = replace(event, dead_heat=margin_us < self._header.labels.resolution_us)
-            case Burned() if lockout_ms := self._header.rules.lockout_ms:
+            case Burned() if lockout_ms := event.lockout_ms or self._header.rules.lockout_ms:
                 self._lockouts[event.seat] = event.t_us + lockout_ms * 1000
             case Ended():
                 yield from self._unlock(NEVER)

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from engine.bot_seats import BotSeats
 from engine.bots import DEFAULT_LEVEL, LEVELS
+from engine.contracts.scene import GO_US
 from engine.events import NEVER, Action, Event, Flipped, Judged, Press, Taken
 from engine.races import HINT_US
 from engine.record import Mark, Record
@@ -22,17 +23,25 @@ MOST_IGNORED = 1000  # of one button's presses in a game
 
 class Play:
     def __init__(
-        self, record: Record, journal: Journal, random: Random, own_bots: Mapping[str, BotFactory]
+        self,
+        record: Record,
+        journal: Journal,
+        random: Random,
+        own_bots: Mapping[str, BotFactory],
+        counts_in: bool,
     ) -> None:
         """Go on from where the record ends."""
         self.record = record  # its marks are kept up to date, but not its presses
-        self.referee, past = replay(record)
+        self.referee, self.events = replay(record)
+        self.counts_in = counts_in
         self.seating = last_seating(record)
         self.left_out: list[tuple[int, Action]] = []  # of the journal, at the latest instant
         self._own_bots = own_bots
         factories = {seat: self._maker(name) for seat, name in self.seating.bots.items()}
         self._bots = BotSeats(factories, record.header, random)
-        self._bots.resume(past, self.referee.now_us)
+        self._bots.resume(self.events, self.referee.now_us)
+        if counts_in:
+            self._bots.wait_to_begin(GO_US)
         self._journal = journal
         self._written_us = record.end_us
         self._ignored: Counter[tuple[int, Action]] = Counter()
@@ -100,6 +109,7 @@ class Play:
 
     def _see(self, events: list[Event]) -> list[Event]:
         self._bots.watch(events)
+        self.events += (event for event in events if not isinstance(event, Judged))
         for event in events:
             if isinstance(event, Flipped):
                 self._pile.append(event.card)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 
 from engine.bots import DEFAULT_LEVEL
-from engine.contracts.scene import Player
+from engine.contracts.scene import GO_US, Player
 from engine.contracts.wiring import Button
 from engine.events import NEVER, Event, Judged, Taken
 from engine.record import Mark
@@ -28,7 +28,7 @@ class Attendance:
 
     def __init__(self, play: Play) -> None:
         self._play = play
-        self._waited_us: Counter[int] = Counter()
+        self._waited_us = Counter({play.record.header.first: -GO_US * play.counts_in})
         self._missed_races: Counter[int] = Counter()
         self._awaited: set[int] = set()
         self._hinted = False

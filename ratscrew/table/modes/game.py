@@ -14,6 +14,7 @@ from ratscrew.table.answers import WAIT, why_ignored
 from ratscrew.table.context import Context
 from ratscrew.table.events import Paused, Resumed, StreamEvent
 from ratscrew.table.game.clock import GameClock, Pause
+from ratscrew.table.game.countdown import Countdown
 from ratscrew.table.game.doubts import DoubtFinder
 from ratscrew.table.game.game_events import GameEvents
 from ratscrew.table.game.lamps import blinking_lamps, next_blink_us, steady_lamps, with_blinking
@@ -22,6 +23,7 @@ from ratscrew.table.game.play import Play
 from ratscrew.table.game.walk_up import LEAVE_US, WalkUp
 from ratscrew.table.house import Lineup
 from ratscrew.table.input.holds import Holds
+from ratscrew.table.input.repeats import Repeats
 from ratscrew.table.modes.mode import Handover, Mode, Timers
 
 IDLE_US = 300_000_000
@@ -34,12 +36,14 @@ class GameMode(Mode):
         record = handover.interrupted or self._deal(handover)
         labels = record.header.labels
         self.match = labels.match
-        self._play = play = Play(record, context.journal, context.random, context.house.own_bots)
+        counts_in = not (handover.interrupted or handover.stacked)
+        self._play = play = Play(record, context.journal, context.random, context.house.own_bots, counts_in)
         self._referee, self._seating = play.referee, play.seating
         self.lineup = self._lineup()
         self._game_events = GameEvents(record, play.referee)
         self._walk_up = WalkUp(play, self._mark, self._announce) if labels.walk_up else None
         self._clock = GameClock(t_us, play.referee.now_us)
+        self._countdown, self._repeats = Countdown(), Repeats()
         self._alive_us = t_us  # when a press last kept the game from being abandoned
         self._service = Holds[Button](SERVICE_HOLD_US)
         self._waiting: frozenset[int] = frozenset()  # after a restart, those who have not pressed yet
@@ -71,6 +75,7 @@ class GameMode(Mode):
             self._end_by_service: self._service.due_us,
             self._end_if_idle: self._idle_us(),
             self._end_restart: self._patience_us,
+            self._count: self._count_us(),
             self._play_on: self._moves_us(),
         }
 
@@ -102,6 +107,7 @@ class GameMode(Mode):
             caption=self._reason(pauses[-1]) if pauses else "",
             view=view,
             dealt_us=self._clock.dealt_us,
+            counts_in=self._play.counts_in,
             resolution_us=record.header.labels.resolution_us,
             in_doubt=view.race is not None and view.race.is_in_doubt(record.doubts),
             hint=self._play.hint,
@@ -121,7 +127,8 @@ class GameMode(Mode):
         lineup = self.lineup
         if self._walk_up:
             lineup = replace(lineup, players=self._walk_up.next_players(lineup.players, self.context.house))
-        return Handover(lineup, outcome_of(self.scene(), self._play.whole_record(), self._referee))
+        outcome = outcome_of(self.scene(), self._play.whole_record(), self._referee, self._play.events)
+        return Handover(lineup, outcome)
 
     def _deal(self, handover: Handover) -> Record:
         lineup = handover.lineup.with_opponent(self.context.house.seats)
@@ -144,12 +151,16 @@ class GameMode(Mode):
         game_us, seating, presses = self._clock.game_us(t_us), self._seating, []
         for edge in edges:
             seat, kind = edge.button
+            if kind == "slap" and self._repeats.is_repeat(t_us, seat):
+                continue
             if edge.late_us:
                 self._doubt((t_us - edge.late_us, t_us - 1))
             walk_up = None if seat in seating.people or self._referee.places else self._walk_up
             answer = (
                 walk_up.arrive(game_us, edge.button, not self.context.dashboard.match) if walk_up else None
             )
+            if walk_up and seat in seating.people:
+                self._repeats.expect(t_us, seat)
             if answer is None and seat in seating.bots:  # a bot's seat is the bot's alone
                 answer = "SLAP to take this seat" if walk_up else "A bot is playing here"
             if answer is not None:
@@ -162,6 +173,9 @@ class GameMode(Mode):
             self._abandon("Another player has joined, so the cards are dealt again.", "joined")
         else:
             self._judge(t_us, presses)
+
+    def _count(self, t_us: int) -> None:
+        self._announce([self._countdown.take()])
 
     def _play_on(self, t_us: int) -> None:
         self._judge(t_us, [])
@@ -306,6 +320,10 @@ class GameMode(Mode):
     def _idle_us(self) -> int:
         """When the game counts as abandoned. It cannot while its players are kept from pressing."""
         return NEVER if set(self._clock.pauses) - {Pause.RESTART} else self._alive_us + IDLE_US
+
+    def _count_us(self) -> int:
+        is_counting = self._play.counts_in and not (self._referee.flips or self._clock.pauses)
+        return self._clock.dealt_us + self._countdown.due_us if is_counting else NEVER
 
     def _moves_us(self) -> int:
         """When the game, a lamp or the seating next changes with no press."""

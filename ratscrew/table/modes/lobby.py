@@ -1,5 +1,5 @@
 """The lobby. Slap joins and leaves. Flip adds a bot at an empty seat; a player taps it to start, or holds it
-for the next preset. Reflex is the last of those."""
+to go through the games. Reflex is the last of those."""
 
 from collections.abc import Iterable
 from itertools import pairwise
@@ -10,13 +10,17 @@ from engine.bots import LEVELS
 from engine.contracts.messages import Offer
 from engine.contracts.scene import Player, Scene
 from engine.contracts.wiring import SERVICE, Edge, Lamp
+from engine.events import NEVER
+from engine.high_scores import RUNS
 from engine.reflex import REFLEX, RULES
 from ratscrew.table.context import Context
 from ratscrew.table.house import Lineup
 from ratscrew.table.input.holds import Holds
+from ratscrew.table.input.repeats import Repeats
 from ratscrew.table.modes.mode import Handover, Mode, Timers
 
-HOLD_US = 700_000
+HOLD_US = 440_000  # for the next game
+STEP_US = 385_000  # for each one after it, so that the sixth is two seconds away
 IDLE_US = 60_000_000
 ARRIVAL_US = 2_000_000
 
@@ -29,27 +33,29 @@ class LobbyMode(Mode):
             name: context.house.presets[name] for name in (own, *others) if name == own or name != "match"
         }
         self._presets = presets = {**offered, REFLEX: RULES}
-        title = self.lineup.title if self.lineup.title in presets else next(iter(presets))
+        title = context.dealer.last_title if context.dealer.last_title in presets else own
         self.lineup = Lineup(dict(self.lineup.players), title, presets[title])
         self._idle_us = t_us + IDLE_US
         # Friends who all slap for the lobby do not mean to leave it.
         self._arriving_us = dict.fromkeys(handover.arriving, t_us + ARRIVAL_US)
         self._flips = Holds[int](HOLD_US)  # by seat
+        self._chooser, self._step_us = 0, NEVER  # the seat whose hold goes through the games
+        self._repeats = Repeats()
+        for seat in self.lineup.people:
+            self._repeats.expect(t_us, seat)
         self._starter = 0
 
     def press(self, t_us: int, edges: list[Edge]) -> None:
         for edge in edges:
             seat = edge.button.seat
             if not edge.down:
-                if edge.button.kind == "flip" and self._flips.release(seat):
+                if edge.button.kind == "flip" and self._let_go(seat):
                     self.ending, self._starter = "solo" if self.lineup.title == REFLEX else "start", seat
                     return
             elif edge.button == SERVICE:
                 self.ending = "service"
-            elif edge.button.kind == "slap" and t_us < self._arriving_us.get(seat, 0):
-                del self._arriving_us[seat]
             elif edge.button.kind == "slap":
-                self._join_or_leave(seat)
+                self._join_or_leave(t_us, seat)
             elif seat in self.lineup.people:
                 self._flips.press(t_us, seat)
             else:
@@ -57,14 +63,19 @@ class LobbyMode(Mode):
         self._idle_us = t_us + IDLE_US
 
     def timers(self) -> Timers:
-        return {self._give_up: self._idle_us, self._next_preset: self._flips.due_us}
+        return {
+            self._give_up: self._idle_us,
+            self._begin_choosing: self._flips.due_us,
+            self._next_game: self._step_us,
+        }
 
     def follow_orders(self) -> None:
         if self.context.dashboard.match:
             self.ending = "match"
 
     def scene(self) -> Scene:
-        return replace(self.lineup.scene("lobby"), presets=tuple(self._presets))
+        ranking = self.context.dashboard.ranking(RUNS) if self.lineup.title == REFLEX else None
+        return replace(self.lineup.scene("lobby"), presets=self._presets, ranking=ranking)
 
     def lamps(self) -> frozenset[Lamp]:
         return frozenset(Lamp(seat, "turn") for seat in self.lineup.people)
@@ -81,18 +92,32 @@ class LobbyMode(Mode):
     def _give_up(self, t_us: int) -> None:
         self.ending = "idle"
 
-    def _next_preset(self, t_us: int) -> None:
-        """Once, even if several players began to hold at the same instant."""
-        while self._flips.due_us <= t_us:
-            self._flips.take()
+    def _begin_choosing(self, t_us: int) -> None:
+        """If several hold, the games go by no faster."""
+        self._step_us = self._step_us if self._chooser else t_us
+        self._chooser = self._flips.take()
+
+    def _next_game(self, t_us: int) -> None:
         titles = list(self._presets)
         title = titles[(titles.index(self.lineup.title) + 1) % len(titles)]
         self.lineup = Lineup(self.lineup.players, title, self._presets[title])
+        self._step_us = t_us + STEP_US
 
-    def _join_or_leave(self, seat: int) -> None:
+    def _let_go(self, seat: int) -> bool:
+        """Returns whether that was a tap of its flip."""
+        if seat == self._chooser:
+            self._chooser, self._step_us = 0, NEVER
+        return self._flips.release(seat)
+
+    def _join_or_leave(self, t_us: int, seat: int) -> None:
+        is_arriving = t_us < self._arriving_us.pop(seat, 0)
+        is_repeat = self._repeats.is_repeat(t_us, seat)
+        self._repeats.expect(t_us, seat)
+        if is_arriving or is_repeat:
+            return
         if seat in self.lineup.people:
             del self.lineup.players[seat]
-            self._flips.release(seat)
+            self._let_go(seat)
         else:
             self.lineup.players[seat] = Player()
 

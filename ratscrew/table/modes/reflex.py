@@ -7,10 +7,12 @@ from engine.cards import DECK
 from engine.contracts.scene import Scene, Solo
 from engine.contracts.wiring import SERVICE, Delivery, Edge, Lamp
 from engine.events import Event, Press
+from engine.high_scores import RUNS
 from engine.record import Mark
 from engine.view import View
 from ratscrew.table.context import Context
 from ratscrew.table.events import Abandoned
+from ratscrew.table.game.countdown import Countdown
 from ratscrew.table.game.game_events import run_began
 from ratscrew.table.game.outcome import Outcome
 from ratscrew.table.house import Lineup
@@ -30,6 +32,9 @@ class ReflexMode(Mode):
         self._run = reflex.Run(seat, header.hands[seat])
         self._dealt_us = t_us
         self._in_doubt = False
+        self._countdown = Countdown()
+        ranking = context.dashboard.ranking(RUNS)
+        self._to_beat = ranking.ladder[0].value if ranking else 0
         context.events.append(run_began(header))
         self._follow(0, [])
 
@@ -50,7 +55,10 @@ class ReflexMode(Mode):
 
     def timers(self) -> Timers:
         changes_us = (each for each in (self._run.due_us, self._lamp_off_us()) if each > self._now_us)
-        return {self._advance: self._dealt_us + min(changes_us)}
+        return {
+            self._count: self._dealt_us + self._countdown.due_us,
+            self._advance: self._dealt_us + min(changes_us),
+        }
 
     def watch(self, delivery: Delivery) -> None:
         for from_us, to_us in delivery.doubts:
@@ -75,7 +83,8 @@ class ReflexMode(Mode):
             self._alone().scene("reflex"),
             view=view,
             dealt_us=self._dealt_us,
-            solo=Solo(seat, tuple(run.slaps), self._in_doubt),
+            counts_in=True,
+            solo=Solo(seat, tuple(run.slaps), self._in_doubt, run.streak, self._to_beat),
         )
 
     def lamps(self) -> frozenset[Lamp]:
@@ -84,6 +93,9 @@ class ReflexMode(Mode):
     def handover(self) -> Handover:
         signable = () if self._seat in self.lineup.names else (self._seat,)
         return Handover(self.lineup, Outcome(self.scene(), reflex.END_US, signable))
+
+    def _count(self, t_us: int) -> None:
+        self.context.events.append(self._countdown.take())
 
     def _advance(self, t_us: int) -> None:
         self._follow(t_us - self._dealt_us, self._run.advance(t_us - self._dealt_us))

@@ -80,7 +80,6 @@ class ResultMode(Mode):
         players = self._scene.players | {
             seat: replace(self._scene.players[seat], name=name) for seat, name in self._signing.names.items()
         }
-        rankings = self.context.dashboard.rankings if self._scene.solo else []
         return replace(
             self._scene,
             players=players,
@@ -88,7 +87,7 @@ class ResultMode(Mode):
             newcomers={s: name for s, name in self.lineup.names.items() if name != self._name_in_game(s)},
             initials=self._signing.initials(),
             broken=self._broken(),
-            ranking=next((each for each in rankings if each.ladder[0].category == RUNS), None),
+            ranking=self.context.dashboard.ranking(RUNS) if self._scene.solo else None,
             hides_score=self._about_game().hides_score,
         )
 

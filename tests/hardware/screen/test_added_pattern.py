@@ -3,6 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
+from engine.cards import SUITS
 from engine.patterns import PATTERNS, Pattern
 from engine.rules import CLASSIC, parse_rules
 from hardware.screen.art import cards
@@ -32,3 +33,9 @@ def test_its_cards_its_words_and_its_sample_are_shown(flush, words, monkeypatch)
     view = replace(SCREENS["burn"].view, pile=("3C", *sample))
     assert "ALL ALIKE" in words(replace(SCREENS["burn"], rules=rules, view=view, hint="all_alike"))
     assert faces[-len(sample) :] == sample
+
+
+@pytest.mark.parametrize("suit", SUITS)
+def test_a_hint_marks_its_cards_in_any_suit(flush, suit):
+    pile = ["3C", *(card[0] + suit for card in flush.sample.split())]
+    assert [card for card in pile if flush.needs(pile, card)] == pile[1:]

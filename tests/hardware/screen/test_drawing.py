@@ -23,7 +23,7 @@ from hardware.screen.drawing.pen import Pen
 from hardware.screen.drawing.shapes import Shape, slab
 from hardware.screen.drawing.sprites import Gallery
 from hardware.screen.painter import Painter
-from tools.scenes import game_at, screens
+from tools.scenes import game_at, played, screens
 
 SIZE = (400, 240)
 LAYOUTS = ["flat", "upright"]
@@ -77,27 +77,39 @@ def no_system_fonts(monkeypatch):
         ("attract", ["SLAP to join", "SCAN FOR SCORES", "192.168.4.1:8080"]),
         (
             "lobby",
-            ["Party", "About 13 minutes", "Two add up to 10", "Easy bot", "SLAP to join · FLIP adds a bot"],
+            [
+                "Party",
+                "13 min",
+                "Reflex",
+                "1 min",
+                "Two add up to 10",
+                "Jackal bot",
+                "Easy · FLIP changes the bot",
+            ],
         ),
-        ("lobby-family", ["Like Quick, but whoever is ahead slaps slower", "About 2.5 minutes"]),
+        ("lobby-family", ["Like Quick, but whoever is ahead slaps slower", "2.5 min"]),
         ("call", ["Round 2, group 3", "Ana", "Ready", "SLAP when you are here"]),
-        ("challenge", ["3 chances left", "Challenging", "K", "9", "17"]),
+        ("challenge", ["3 chances", "to turn up J, Q, K or A", "Challenging", "K", "9", "17"]),
         ("party", ["FIRST", "4", "10", "7", "Q"]),
-        ("race", ["Ana takes 7 cards", "SANDWICH", "First by 3.2 ms", "+3.2 ms", "+17.8 ms", "+41.0 ms"]),
-        ("dead-heat", ["TIMED TO 10 ms · Dead heat: Seat 1 by the clock", "level", "+17.8 ms"]),
-        ("burn", ["Hard bot burns 1 card", "There was no pattern", "3:51", "3 cards · 1 burned"]),
-        ("challenge-lost", ["Ben takes 6 cards", "Challenge won"]),
+        ("race", ["Ana takes 7 cards!", "Sandwich!", "PHOTO FINISH", "Won by 0.003 s", "+0.018 s", "+7"]),
+        ("big-slap", ["Ben takes 14 cards!", "What a pile! Double!", "+14"]),
+        ("thick-pile", ["14", "IN THE PILE"]),
+        ("last-flips", ["5 flips left", "Most cards wins"]),
+        ("countdown", ["3", "Ana flips first"]),
+        ("dead-heat", ["A dead heat!", "level", "+0.02 s"]),
+        ("burn", ["Cobra bot burns 1 card", "That was no double or sandwich", "3:51"]),
+        ("challenge-lost", ["Ben takes 6 cards!", "Challenge won"]),
         ("hint", ["SANDWICH", "Sandwich! SLAP it", "SLAP it!"]),
         ("deal-in", ["SLAP to be dealt in", "Not your turn", "169 flips left"]),
         ("warning", ["Ben, still there?", "FLIP, or a bot will", "You are in the next game"]),
         ("stand-in", ["Bot for seat 2", "Press to come back", "SLAP to play next"]),
         ("out", ["Ben is out!", "OUT", "SLAP to get back in"]),
-        ("last-look", ["Last look", "SLAP only if there is a pattern", "Challenging"]),
+        ("last-look", ["Last look", "Ana takes it, unless there is a pattern", "Challenging"]),
         ("back-in", ["Ben is back in!"]),
-        ("handicap", ["slowed 0.08 s", "+50.0 ms", "By 50.0 ms, with the handicap"]),
-        ("flipped-on-it", ["Chloé flipped on it: slowed 0.75 s", "+600 ms"]),
+        ("handicap", ["slowed 0.08 s", "Ana was slowed for being ahead"]),
+        ("flipped-on-it", ["Chloé was slowed for flipping on it"]),
         ("paused", ["The power was cut.", "SLAP to play on"]),
-        ("result", ["Ana wins!", "2nd place", "412 ms", "LAST RACE"]),
+        ("result", ["Ana wins!", "2nd place", "412 ms", "CLOSEST RACE", "The comeback", "won from 3 cards"]),
         ("top-ten", ["FASTEST SLAP", "ALL TIME", "231.4 ms", "Seat 2", "Sam", "SCAN TO ADD YOUR NAME"]),
         ("offer-lobby", ["Ana", "Take this seat for the next games?", "HOLD both buttons · FLIP: no"]),
         (
@@ -106,8 +118,8 @@ def no_system_fonts(monkeypatch):
         ),
         ("initials", ["HOLD both buttons · FLIP: change", "7", "to cancel", "Dan", "AFTER 3 GAMES"]),
         ("record", ["NEW HOUSE RECORD!", "231.4 ms", "It was 248.7 ms"]),
-        ("reflex-ready", ["Get ready: 3", "1:00"]),
-        ("reflex", ["+711", "2,898", "4 of 12 slapped"]),
+        ("reflex-ready", ["Get ready", "3", "1:00", "To beat: 9,120"]),
+        ("reflex", ["4 in a row!", "+711 points", "2,898", "4 of 12 slapped"]),
         ("reflex-result", ["Ana scores 7,518", "11 of 12 slapped, 0 wrong", "BEST, TONIGHT"]),
         ("setup-button", ["SETUP", "Press seat 2's slap button", "SEAT 2", "SLAP"]),
         ("setup-pins", ["GPIO 14 (header pin 8)", "GPIO 15 (header pin 10)"]),
@@ -132,7 +144,7 @@ def test_the_end_at_a_limit_says_what_decided(words, second, why):
 def test_a_race_in_doubt_is_never_given_a_plain_margin(words):
     said = words(replace(SCREENS["race"], in_doubt=True))
     assert "The race is in doubt" in said
-    assert "First by 3.2 ms" not in said
+    assert "Won by 0.003 s" not in said
 
 
 @pytest.mark.parametrize("size", [(400, 240), (240, 400), (320, 240)])
@@ -194,17 +206,19 @@ def test_a_pause_hides_the_pile():
     assert pixels(drawn(paused)) == pixels(drawn(other))
 
 
-def test_the_losing_card_of_a_challenge_stays_full_size_through_the_settle(put):
+@pytest.mark.parametrize(("last_look_ms", "gone_ms"), [(1200, 12_240), (0, 11_400)])
+def test_the_losing_card_of_a_challenge_stays_long_enough_to_be_seen(put, last_look_ms, gone_ms):
     def ranks(t_ms):
-        return {art.words for art, _, _ in put(game_at(t_ms)) if type(art) is Text and art.size in (82, 98)}
+        pieces = put(game_at(t_ms, replace(CLASSIC, last_look_ms=last_look_ms)))
+        return {art.words for art, _, _ in pieces if type(art) is Text and art.size in (82, 98)}
 
-    assert ranks(12_599) == {"5", "3", "10"}
-    assert ranks(12_600) == set()
+    assert ranks(gone_ms - 1) == {"5", "3", "10"}
+    assert ranks(gone_ms) == set()
 
 
 def test_lying_flat_each_name_faces_its_seat_and_the_top_ranks_face_all_four(put):
     texts = [(art.words, pen.turns) for art, pen, _ in put(game_at(3200), "flat") if type(art) is Text]
-    assert {("Ana", 0), ("Ben", 1), ("Chloé", 2), ("Hard bot", 3)} <= set(texts)
+    assert {("Ana", 0), ("Ben", 1), ("Chloé", 2), ("Cobra bot", 3)} <= set(texts)
     assert {(rank, turns) for rank in ("9", "2", "10") for turns in range(4)} <= set(texts)
 
 
@@ -222,7 +236,7 @@ def test_the_screen_rests_when_nothing_moves():
     while painter.due_us < NEVER // 2 and frames < 100:
         painter.paint(scene, painter.due_us)
         frames += 1
-    assert 20 < frames < 35  # a slide of half a second, and the end of the settle
+    assert 25 < frames < 50  # the pile flies for half a second
     assert painter.paint(scene, 10**9) == []
 
 
@@ -241,7 +255,7 @@ def test_no_shape_is_left_to_render_during_a_game_at_1080p(monkeypatch, layout, 
 
 
 def test_the_gallery_drops_the_longest_unused_picture():
-    gallery = Gallery({Shape: 100_000})
+    gallery = Gallery(pygame.Surface(SIZE), {Shape: 100_000})
     a, b, c = (slab(100, 100, radius, "#ffffff") for radius in (1, 2, 3))
     kept, dropped = gallery.get(a, 1, 0), gallery.get(b, 1, 0)
     gallery.get(a, 1, 0)
@@ -299,23 +313,11 @@ def test_any_text_at_any_size_is_drawn(text, name, size):
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
-def test_the_photo_finish_has_the_middle_with_its_cards_and_is_gone_at_the_next_card(put, words, layout):
-    middle = pygame.Rect(110, 20, 180, 170)
-    there = [
-        art.words
-        for art, _, rect in put(game_at(5900), layout)
-        if type(art) is Text and middle.contains(rect)
-    ]
-    assert {"SANDWICH", "7", "Q", "WINS", "+41.0 ms"} <= set(there)
-    assert {"SANDWICH", "WINS", "+41.0 ms"}.isdisjoint(words(game_at(7600), layout))
-
-
-@pytest.mark.parametrize("layout", LAYOUTS)
-def test_sliding_cards_pass_under_the_photo_finish(layout):
-    slapped_cards = pygame.Rect(194, 76, 12, 8)
-    sliding, still = (drawn(game_at(5800), layout, now_us=now_us) for now_us in (0, 2_000_000))
-    assert pixels(sliding) != pixels(still)
-    assert pixels(sliding, slapped_cards) == pixels(still, slapped_cards)
+def test_the_photo_finish_is_for_a_close_race_and_is_gone_at_the_next_card(words, layout):
+    assert {"PHOTO FINISH", "WINS", "+0.041 s"} <= set(words(game_at(6400), layout))
+    easy = played({1: "5H 9C", 2: "5S 4D"}, "f1@0 f2@500 s1@900 s2@1000", "classic", 1400)
+    for scene in (easy, game_at(7600)):
+        assert {"PHOTO FINISH", "WINS"}.isdisjoint(words(scene, layout))
 
 
 @pytest.mark.parametrize("size", [SIZE, SIZE[::-1]])
@@ -328,7 +330,9 @@ def test_lying_flat_the_words_face_each_seat_that_exists_and_no_other(put, seats
     ):
         texts = [(art.words, pen.turns + 1) for art, pen, _ in put(scene, "flat", size) if type(art) is Text]
         banners = [
-            seat for said, seat in texts if said in ("Tap FLIP to start", f"Seat {seats[0]} flips first")
+            seat
+            for said, seat in texts
+            if said in ("Tap FLIP to play Classic", f"Seat {seats[0]} flips first")
         ]
         assert sorted(banners) == sorted({seat for _, seat in texts}) == list(seats)
 
@@ -339,7 +343,11 @@ def _start(seats):
 
 def test_a_side_strip_has_the_mark_under_a_nine_and_the_first_card_of_the_pile(put):
     def sideways(scene):
-        return [art for art, pen, _ in put(scene, "flat") if pen.turns == 1 and 120 < pen.x < 140]
+        return [
+            art
+            for art, pen, _ in put(scene, "flat")
+            if pen.turns == 1 and 60 < pen.x < 100 and 60 < pen.y < 170
+        ]
 
     assert slab(36, 5, 2, INK) in sideways(game_at(7700))
     assert [art.words for art in sideways(SCREENS["party"]) if type(art) is Text] == ["Q", "7", "10", "4"]

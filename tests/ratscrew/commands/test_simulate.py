@@ -1,5 +1,6 @@
 import json
 import os
+import resource
 import signal
 import subprocess
 from collections import Counter
@@ -51,6 +52,18 @@ def test_the_table_for_a_host_uses_the_configurations_rules(tmp_path):
 def test_a_mistake_gets_one_line(args):
     result = run("simulate", *args)
     assert (result.returncode, len(result.stderr.splitlines())) == (1, 1)
+
+
+def test_a_full_disk_leaves_no_half_of_a_record(tmp_path):
+    def fill_the_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+
+    command = [*RATSCREW, "simulate", "--games=2", "--keep=kept"]
+    result = subprocess.run(command, capture_output=True, text=True, preexec_fn=fill_the_disk)
+    assert (result.stderr.startswith("kept: File too large"), list((tmp_path / "kept").iterdir())) == (
+        True,
+        [],
+    )
 
 
 def test_a_record_that_a_worker_cannot_keep_gets_one_line(tmp_path):

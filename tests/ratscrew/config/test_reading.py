@@ -90,6 +90,9 @@ def test_house_rules_change_the_tables_own_preset_and_what_the_others_leave_clas
         ("format = 2", "Upgrade ratscrew"),
         (CLEAN.encode("utf-16"), "Save it as UTF-8"),
         ("a = " + "[" * 9999, "this is not TOML"),
+        ("[screen]\nlayout = flat", "line 2, column 10): 'layout = flat'. Write each"),
+        ("[dashboard]\ntoken = secret", "line 2, column 9). Write each"),
+        ("[leds]", "unknown key 'leds'. Use one of"),
     ],
     ids=lambda value: str(value[:30]),
 )

@@ -13,6 +13,7 @@ from engine.rules import CLASSIC, PRESETS
 from ratscrew.table.game.dealer import Dealer
 from ratscrew.table.game.journal import Journal
 from ratscrew.table.house import House, Lineup
+from ratscrew.table.sounds import Soundtrack
 from ratscrew.table.table import Table
 
 
@@ -35,6 +36,7 @@ class Bench:
         self, dealt=True, rules=CLASSIC, seats=SEATS, seed=0, takes_names=False, journal=None, controls=None
     ):
         self.journal, self.events, self.now_us, self.lit = journal or Journals(), [], 0, frozenset()
+        self.sounds, self._soundtrack = [], Soundtrack()
         house = House(seats, {"house": rules} | PRESETS, takes_names=takes_names)
         self.table = Table(
             0, house, self, self, Dealer(self, Random(seed)), self.journal, Random(seed), controls
@@ -54,6 +56,7 @@ class Bench:
         self.delivery, self.now_us = Delivery(edges, complete_us, **rest), complete_us
         events = self.table.step(complete_us)
         self.events += events
+        self.sounds += self._soundtrack.sounds(events, self.scene) if events else []
         return [event for event in events if isinstance(event, Judged)]
 
     def press(self, kind, *seats, ends=(True, False)):

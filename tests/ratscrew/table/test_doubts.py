@@ -58,4 +58,4 @@ def test_a_race_in_doubt_is_not_shown_as_the_closest():
     record = Record(Header({1: ("5H",), 2: ("5S",)}, 1), marks=(Mark(20, doubt_us=(5, 15)),))
     referee = replay(record)[0]
     referee.races = [close, clear]
-    assert outcome_of(Bench().scene, record, referee).scene.closest == clear
+    assert outcome_of(Bench().scene, record, referee, []).scene.closest == clear

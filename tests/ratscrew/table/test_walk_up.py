@@ -8,12 +8,12 @@ from msgspec.structs import replace
 from engine.cards import seeded_deck
 from engine.contracts.messages import Match, Orders
 from engine.contracts.wiring import Lamp
-from engine.events import Ended, Flipped
+from engine.events import Burned, Ended, Flipped
 from engine.record import Header, Labels, Record, format_record
 from engine.replay import replay
 from engine.rules import CLASSIC, PRESETS
 from engine.slap_times import fastest_slaps
-from ratscrew.table.events import Abandoned, Booked, Dealt, Seated, Warned
+from ratscrew.table.events import Abandoned, Booked, Dealt, Seated, Unlocked, Warned
 from tests.ratscrew.table.bench import Bench
 
 LONG = {1: "2C 3C 4C 5C 6C 7C 8C", 2: "9D TD 2D 3D 4D 5D 6D", 3: "5H 6H 7H 8H 9H TH 2H"}  # no early pattern
@@ -112,6 +112,30 @@ def test_a_slap_at_a_bots_seat_takes_it_over_and_a_flip_says_so():
     assert (bench.scene.players[2].bot, bench.press("flip", 2)) == (None, "flipped")
 
 
+def test_taking_over_a_bot_with_a_double_slap_burns_nothing_and_a_later_slap_counts():
+    bench = walk_up(LONG, bots={2: "hard"})
+    bench.press("flip", 1)
+    for _ in range(3):
+        assert bench.press("slap", 2) is None
+        bench.wait(0.25)
+    assert (bench.scene.players[2].bot, bench.scene.view.counts[2]) == (None, 7)
+    bench.wait(0.5)
+    assert bench.press("slap", 2) == "burned"
+
+
+def test_in_a_short_game_a_wrong_slap_while_out_costs_ten_seconds_and_not_the_game():
+    bench = walk_up({1: "2C", 2: "5D 9D 3D 7D", 3: "8H 4H 3H 7H"}, PRESETS["quick"])
+    bench.press("flip", 1)
+    assert bench.press("slap", 1) == "burned"
+    for seat in (2, 3, 2, 3, 2, 3):
+        bench.wait(1.6)
+        bench.press("flip", seat)
+    assert (bench.press("slap", 1), Lamp(1, "lockout") in bench.lit) == ("ignored", True)
+    bench.wait(0.4)
+    assert (bench.press("slap", 1), bench.scene.view.counts[1]) == ("won", 7)
+    assert bench.seen(Unlocked) == [Unlocked(bench.seen(Burned)[0].t_us + 10_000_000, 1)]
+
+
 def test_friends_who_slap_a_second_late_are_dealt_in_and_the_bot_makes_way():
     bench = started(1)
     for seat in (2, 4):
@@ -145,7 +169,7 @@ def test_the_game_ends_at_once_when_the_only_person_is_knocked_out():
 
 
 def test_it_goes_on_while_that_person_may_slap_back_in_and_ends_with_their_wrong_slap():
-    bench = walk_up(LONG | {1: "2C"}, PRESETS["quick"], bots={2: "easy", 3: "easy"})
+    bench = walk_up(LONG | {1: "2C"}, PRESETS["party"], bots={2: "easy", 3: "easy"})
     bench.press("flip", 1)
     assert (bench.phase, bench.scene.view.hopefuls) == ("game", {1})
     assert (bench.press("slap", 1), bench.phase) == ("burned", "result")
@@ -281,6 +305,7 @@ def test_four_who_slap_for_the_lobby_are_all_in_it_and_can_still_leave():
         bench.press("slap", seat)
         bench.wait(0.2)
     assert (bench.phase, list(bench.scene.players)) == ("lobby", [1, 2, 3, 4])
+    bench.wait(0.5)
     bench.press("slap", 2)
     assert list(bench.scene.players) == [1, 3, 4]
 
