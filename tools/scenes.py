@@ -87,19 +87,9 @@ def thick(t_ms: int) -> Scene:
 
 
 def _last_chance() -> Scene:
-    hands = {
-        1: "2C 6C TC 5D 3H 8S 9S",
-        2: "3C 7C 2D 6D 4H 7S",
-        3: "4C 8C 3D QH 6H 2S 4S 6S",
-        4: "5C 9C 4D 9D 7H TS",
-    }
-    order = SEATS * 4
-    hands = {
-        seat: f"{hand} {' '.join(rank + 'SHDC'[seat - 1] for rank in 'AJK')}" for seat, hand in hands.items()
-    }
-    return played(
-        hands, " ".join(f"f{seat}@{600 * flip}" for flip, seat in enumerate(order)), "classic", 9900
-    )
+    tops = {1: "2C 6C TC 5D", 2: "3C 7C 2D 6D", 3: "4C 8C 3D QH", 4: "5C 9C 4D 9S"}
+    hands = {seat: " ".join(hand) for seat, hand in stacked(tops).items()}
+    return played(hands, " ".join(f"f{1 + flip % 4}@{600 * flip}" for flip in range(16)), "classic", 9900)
 
 
 def screens(seats: tuple[int, ...] = SEATS) -> dict[str, Scene]:

@@ -37,11 +37,11 @@ def _star(across: float, down: float, points: int, depth: float) -> str:
     return f"M{' L'.join(corners)}Z"
 
 
-SPIKES = Shape(246, 246, path(_star(122, 122, 14, 0.8), FLAME))  # round a disc
+SPIKES = Shape(246, 246, path(_star(122, 122, 16, 0.8), FLAME))  # round a disc
 BURSTS = (  # by the stakes
     Shape(500, 460, path(_star(245, 225, 10, 0.62), CREAM, opacity=0.25)),
     Shape(
-        680, 550, path(_star(335, 270, 14, 0.66), GOLD) + path(_star(250, 200, 14, 0.7), NIGHT, opacity=0.3)
+        680, 550, path(_star(335, 270, 14, 0.66), GOLD) + path(_star(250, 200, 14, 0.7), CREAM, opacity=0.5)
     ),
     Shape(
         1000,

@@ -31,7 +31,7 @@ def photo_finish(pen: Pen, frame: Frame, race: Race, from_us: int) -> None:
     for row, slap in enumerate(race.slaps):
         lane, is_level = pen.at(0, top + LANE * (row + 0.5)), slap.margin_us < resolution_us
         behind = 0 if is_level else 40 + 110 * slap.margin_us / race.span_us
-        lane.put(slab(700, LANE, 14, NIGHT))
+        lane.put(slab(700, LANE + 4, 14, NIGHT))
         lane.put(_LINE, LINE_X + 14, 0)
         lane.at(LINE_X - 62 - behind - to_go, 0, zoom=0.28).put(hand(SEAT[slap.seat], 90))
         badge(lane, slap.seat, -314, 0, 44)
