@@ -86,8 +86,10 @@ def _middle(pen: Pen, frame: Frame, layout: Layout) -> None:
     else:
         sidebars(pen, frame, layout)
     if not (view and frame.playing):
-        winner = scene.solo.seat if scene.solo else view.places[0] if view and view.places else 0
-        PAGES[scene.phase](pen.at(*layout.middle(frame.reader(winner))), frame)
+        readers = (
+            [scene.solo.seat] if scene.solo else frame.readers(view.places[0]) if view and view.places else []
+        )
+        PAGES[scene.phase](pen.at(*layout.middle(*readers)), frame)
 
 
 def _rim(pen: Pen, frame: Frame, layout: Layout) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from engine.cards import DECK, SEATS, clockwise
+from engine.cards import DECK, RANKS, SEATS, SUITS, clockwise
 from engine.contracts.scene import DEALT_US, Player, Scene
 from engine.events import Burned, Taken, WentOut
 from engine.patterns import PATTERNS
@@ -38,8 +38,9 @@ def _of_a_seat(view: View, seat: int, seats: tuple[int, ...]) -> Iterator[View]:
     slaps = tuple(Slap(other, 0, 1000 * lane) for lane, other in enumerate(clockwise(seat, seats)))
     taken = Taken(0, seat, "run", 10, DECK[:1], back_in=True)
     yield replace(view, turn=seat, taken=taken, race=Race(0, "run", taken.pile, slaps))
-    for count in (1, 6):
-        yield replace(view, taken=replace(taken, reason="challenge", count=count))
+    for count, suit in zip((1, 6, 1, 6), SUITS, strict=True):
+        pile = tuple(rank + suit for rank in RANKS)
+        yield replace(view, taken=replace(taken, reason="challenge", count=count, pile=pile))
     yield replace(view, lockouts={seat: 10**7}, burn=Burned(0, seat, 1, "no_pattern", seat))
     yield replace(view, out=(seat,), went_out=WentOut(0, seat))
 

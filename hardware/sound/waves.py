@@ -28,7 +28,7 @@ def _waves() -> dict[str, tuple[float, Wave]]:
         "last_pile": (-16, _tune(0.14, (2 * E,) * 3)),
         "photo": (-19, in_turn(0.07, [driven(noise(5000, 0.04))] * 2)),
         "burn": (
-            -13,
+            -14,
             driven(mix((0, 1.0, tone(185, 0.45, BUZZ, 0.8, 1)), (0, 1.0, tone(196, 0.45, BUZZ, 0.8, 1)))),
         ),
         "out": (-17, mix((0.15, 1.0, in_turn(0.17, (_brass(hz, 0.25, 0.9) for hz in (466, 392, 311)))))),
@@ -41,10 +41,10 @@ def _waves() -> dict[str, tuple[float, Wave]]:
     for size in range(3):
         flip = mix((0, 1.0, noise(3000, 0.06)), (0, 0.6, tone(500 + 180 * size, 0.05, PURE, 0.7)))
         waves[f"flip_{size}"] = -26 + 1.5 * size, flip
-        waves[f"slap_{size}"] = -12 + size, mix((0, 1.0, _smack(size)), (0.2, 0.2, _haul(size)))
+        waves[f"slap_{size}"] = -10 + size, mix((0, 1.0, _smack(size)), (0.2, 0.2, _haul(size)))
         waves[f"take_{size}"] = -19 + 2 * size, mix((0, 0.6, _brass(G, 0.16)), (0.2, 1.0, _haul(size)))
     for hits, hz in enumerate(RISING, 1):
-        waves[f"hit_{hits}"] = -13, mix((0, 1.0, _smack(0)), (0.07, 0.4, tone(hz, 0.25)))
+        waves[f"hit_{hits}"] = -11, mix((0, 1.0, _smack(0)), (0.07, 0.4, tone(hz, 0.25)))
     return waves
 
 

@@ -23,7 +23,7 @@ CLASSIC = {
 PRESETS = {
     "classic": {},
     "party": {"patterns": ["double", "sandwich", "top_bottom", "tens", "marriage"], "slap_back_in": "always"},
-    "slapjack": {"patterns": ["jack"], "chances": {}, "burn_to": "flipper", "slap_back_in": "once"},
+    "slapjack": {"patterns": ["jack"], "chances": {}, "burn_to": "flipper", "slap_back_in": "always"},
 }
 EVENTS = ("phase", "deal", "press", "card", "burn", "take", "out", "end", "pause", "resume", "abandon")
 

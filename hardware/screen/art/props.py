@@ -39,7 +39,7 @@ def _star(across: float, down: float, points: int, depth: float) -> str:
 
 SPIKES = Shape(246, 246, path(_star(122, 122, 16, 0.8), FLAME))  # round a disc
 BURSTS = (  # by the stakes
-    Shape(500, 460, path(_star(245, 225, 10, 0.62), CREAM, opacity=0.25)),
+    Shape(500, 460, path(_star(245, 225, 10, 0.62), CREAM, opacity=0.35)),
     Shape(
         680, 550, path(_star(335, 270, 14, 0.66), GOLD) + path(_star(250, 200, 14, 0.7), CREAM, opacity=0.5)
     ),

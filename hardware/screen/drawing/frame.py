@@ -61,10 +61,10 @@ class Frame:
         """The name of whoever sat here, though a bot may have stood in since."""
         return drawable(self.scene.players[seat].name, seat)
 
-    def reader(self, seat: int) -> int:
-        """Whom to face with news of this seat. A bot does not read."""
-        people = [each for each, player in self.scene.players.items() if not player.bot]
-        return seat if seat in people or not (seat and people) else people[0]
+    def readers(self, first: int) -> list[int]:
+        """The people's seats, with this one first if it is among them."""
+        people = [seat for seat, player in self.scene.players.items() if not player.bot]
+        return sorted(people, key=lambda seat: seat != first)
 
     def names(self) -> dict[int, str]:
         return {seat: self.name(seat) for seat in SEATS}

@@ -1,6 +1,7 @@
 """Where things go on a flat or an upright screen, either way round."""
 
 from functools import lru_cache
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from engine.cards import SEATS
@@ -39,9 +40,10 @@ class Layout(NamedTuple):
     headings: tuple[Spot, ...]  # 480 by 130
     notices: tuple[Spot, ...]  # 480 by 130
 
-    def middle(self, seat: int = 0) -> Spot:
-        """Facing this seat, if it is a reader."""
-        return self.middles.get(seat) or next(iter(self.middles.values()))
+    def middle(self, *seats: int) -> Spot:
+        """Facing the first of these seats for which it is largest, or else the usual reader."""
+        spots = [self.middles[seat] for seat in seats if seat in self.middles] or [*self.middles.values()]
+        return max(spots, key=attrgetter("zoom"))
 
 
 @lru_cache(8)
@@ -85,7 +87,7 @@ def _flat(right: float, bottom: float, readers: tuple[int, ...], has_sidebars: b
         banners=facing(longs, Spot(0, 338)) + facing(ends, Spot(0, long - 202)),
         sidebars=tuple(sidebars),
         sidebars_in_play=tuple(sidebars),
-        counters=facing(longs, Spot(480, 316, 0, 0.95)) + facing(ends, Spot(322, 500, 0, 0.95)),
+        counters=facing(longs, Spot(484, 304, 0, 0.95)) + facing(ends, Spot(304, 500, 0, 0.95)),
         asides=(),
         headings=facing(longs, Spot(long - 300, short - 78)) or facing(ends, Spot(0, 326, 0, 0.68)),
         notices=facing(longs, Spot(300 - long, short - 78)) or facing(ends, Spot(0, 450)),
@@ -117,7 +119,7 @@ def _upright(right: float, bottom: float) -> Layout:
         sidebars=tuple(sidebars),
         sidebars_in_play=tuple(in_play),
         counters=(in_play[0]._replace(zoom=1.5),),
-        asides=(in_play[1],),
+        asides=(in_play[1]._replace(x=in_play[1].x + 30, zoom=0.92),),
         headings=(heading,),
         notices=(notice,),
     )

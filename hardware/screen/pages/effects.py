@@ -42,8 +42,6 @@ def movements(pen: Pen, frame: Frame, view: View, layout: Layout) -> None:
         for card in range(min(burn.count, 3)):
             share = frame.progress(burn.t_us + 8 * STAGGER_US * card, FLIGHT_US)
             _fly(pen, share, card, layout.seats[burn.seat], end)
-    if out := view.went_out:
-        _burst(pen.at(*layout.seats[out.seat]), frame.progress(out.t_us, BURST_US), FLYING * 2, 0.4)
 
 
 def swept_us(frame: Frame, taken: Taken) -> int:
@@ -84,7 +82,7 @@ def _sweep(pen: Pen, frame: Frame, taken: Taken, layout: Layout) -> None:
     if stakes(taken.count) == 2:
         _volley(pen.at(pile.x, pile.y), frame.progress(taken.t_us, BURST_US), taken.seat, 0)
     if taken.back_in:
-        _burst(pen.at(*seat), frame.progress(taken.t_us, BURST_US), [_STAR] * 14, 1)
+        _stars(pen.at(*seat), frame.progress(taken.t_us, BURST_US))
 
 
 def _volley(pen: Pen, share: float | None, seat: int, number: int) -> None:
@@ -96,11 +94,12 @@ def _volley(pen: Pen, share: float | None, seat: int, number: int) -> None:
             pen.put(scrap, reach * cos(angle), 0.6 * reach * sin(angle) + 260 * share**2)
 
 
-def _burst(pen: Pen, share: float | None, pieces: list[Shape], zoom: float) -> None:
+def _stars(pen: Pen, share: float | None) -> None:
     """From behind a seat's panel."""
-    for index, piece in enumerate(pieces if share is not None else ()):
-        angle, reach = tau * (index + 0.5) / len(pieces), _REACH[index] * (1 - (1 - (share or 0)) ** 2)
-        pen.at((260 + 300 * reach) * cos(angle), 340 * reach * sin(angle), zoom=zoom).put(piece)
+    if share is not None:
+        for star in range(14):
+            angle, reach = tau * (star + 0.5) / 14, _REACH[star] * (1 - (1 - share) ** 2)
+            pen.put(_STAR, (260 + 300 * reach) * cos(angle), 340 * reach * sin(angle))
 
 
 def _fly(pen: Pen, share: float | None, card: int, start: Spot, end: Spot) -> None:

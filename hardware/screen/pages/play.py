@@ -5,7 +5,7 @@ from math import atan2, degrees, hypot
 from engine.contracts.scene import COUNT_US, DEALT_US, GO_US, LAST_FLIPS, stakes
 from engine.events import Taken
 from engine.view import View
-from hardware.screen.art.cards import BACK
+from hardware.screen.art.cards import BACK, token
 from hardware.screen.art.courts import CREST
 from hardware.screen.art.props import BURSTS, SPIKES, corner, disc, hand
 from hardware.screen.drawing.frame import Frame
@@ -18,7 +18,7 @@ from hardware.screen.pages.effects import movements, swept_us
 from hardware.screen.pages.pile import FAN_WIDTH, heap, top_cards
 from hardware.screen.pages.races import is_photo_finish, photo_finish
 from hardware.screen.pages.rules import pattern_sidebar
-from hardware.screen.pages.seats import BURN_US, avatar
+from hardware.screen.pages.seats import BURN_US
 
 SWING_US = 70_000
 PILE_COLOURS = ((NIGHT, TRACK, CREAM), (GOLD, CREAM, INK), (RED, GOLD, CREAM))  # by the stakes
@@ -57,9 +57,9 @@ def stakes_signs(table: Pen, frame: Frame, view: View, layout: Layout) -> None:
             pattern_sidebar(pen, scene.rules)
         elif view.challenger and view.chances:
             label = "CHANCES" if view.chances > 1 else "CHANCE"
-            _counter(pen.at(0, 0, zoom=1.3), str(view.chances), label, NIGHT, heat(view.chances), CREAM)
+            _counter(pen.at(0, 0, zoom=1.5), str(view.chances), label, NIGHT, heat(view.chances), CREAM)
         elif left and left <= LAST_FLIPS:
-            _counter(pen.at(0, 0, zoom=1.3), str(left), "TO GO", NIGHT, RED, CREAM)
+            _counter(pen.at(0, 0, zoom=1.5), str(left), "TO GO", NIGHT, RED, CREAM)
 
 
 def heat(chances: int) -> str:
@@ -99,15 +99,23 @@ def _taking(table: Pen, frame: Frame, view: View, taken: Taken, layout: Layout) 
     if is_lying := frame.before(swept_us(frame, taken)):
         heap(table, frame.scene.rules, len(taken.pile), taken.count - len(taken.pile), layout)
         top_cards(table, frame, taken.pile, layout)
-    facing, race = table.at(*layout.middle(frame.reader(taken.seat))), view.taking_race
+    facing, race = table.at(*layout.middle(*frame.readers(taken.seat))), view.taking_race
     if race and is_photo_finish(frame, race) and not is_lying:
         photo_finish(facing, frame, race, swept_us(frame, taken))
     elif taken.reason != "challenge":
         _slap(table, frame, taken, layout)
     elif not is_lying:
-        avatar(facing, frame, taken.seat, 0, -40, 220)
-        facing.put(slab(460, 76, 20, NIGHT), 0, 130)
-        write(facing, "CHALLENGE WON", 0, 128, 44, SEAT[taken.seat])
+        _challenge_won(facing, frame, taken)
+
+
+def _challenge_won(pen: Pen, frame: Frame, taken: Taken) -> None:
+    """The card that nobody could answer."""
+    medal = pen.at(0, -40, zoom=1.5)
+    medal._replace(turns=0).put(disc(SEAT[taken.seat], CREAM))
+    for card in [card for card in taken.pile if card[0] in frame.scene.rules.chances][-1:]:
+        token(medal.at(0, -6, zoom=1.4), card, 0, 0)
+    pen.put(slab(460, 76, 20, NIGHT), 0, 130)
+    write(pen, "CHALLENGE WON", 0, 128, 44, SEAT[taken.seat])
 
 
 def _slap(table: Pen, frame: Frame, taken: Taken, layout: Layout) -> None:

@@ -32,7 +32,7 @@ STING_US = 900_000
 SHAKE_US = 360_000
 _SHAKE = (18, -16, 12, -9, 6, -3)
 BURN_US = 3_000_000  # for which a wrong slap's reason stays
-BURN_REASONS = {"no_pattern": "There was no pattern", "challenge_over": "The challenge was over"}
+BURN_REASONS = {"no_pattern": "Wrong slap", "challenge_over": "The challenge was over"}
 
 
 class Status(NamedTuple):
@@ -69,8 +69,8 @@ def panel(pen: Pen, frame: Frame, seat: int) -> None:
     if scene.solo or seat in scene.newcomers:
         view = None
     burn = view.burn if view and frame.playing and view.burn and view.burn.seat == seat else None
-    if burn and (share := frame.progress(burn.t_us, SHAKE_US)) is not None:
-        pen = pen.at(_SHAKE[int(share * len(_SHAKE))], 0)
+    if view and frame.playing:
+        pen = pen.at(_shaken(frame, view, seat), 0)
     pen.put(slab(632, 128, 22, NIGHT, SEAT[seat]) if locked is None else slab(630, 126, 22, WINE, RED, 6))
     _panel(
         pen,
@@ -93,6 +93,13 @@ def panel(pen: Pen, frame: Frame, seat: int) -> None:
         write(pen, str(seat), -256, 0, 63, SEAT[seat])
     if burn and frame.before(burn.t_us + STING_US):
         pen.at(-258, 0, zoom=0.64).put(CROSS)
+
+
+def _shaken(frame: Frame, view: View, seat: int) -> int:
+    """How far the panel is knocked aside, by a wrong slap or by going out."""
+    blows_us = [blow.t_us for blow in (view.burn, view.went_out) if blow and blow.seat == seat]
+    share = frame.progress(max(blows_us), SHAKE_US) if blows_us else None
+    return 0 if share is None else _SHAKE[int(share * len(_SHAKE))]
 
 
 @reused
@@ -215,7 +222,7 @@ def _in_play(frame: Frame, seat: int, view: View) -> Status:
     burn = view.burn if view.burn and view.burn.seat == seat else None
     if seat in view.lockouts:
         if seat in view.hopefuls and (wait_s := frame.steps_to(view.lockouts[seat], SECOND_US)) > 0:
-            return Status(f"Try again in {wait_s}", CREAM)
+            return Status(f"Try again in {wait_s} s", CREAM)
         return Status(BURN_REASONS[burn.reason] if burn else "Wrong slap", CREAM)
     if scene.hint and (view.counts[seat] or seat in view.hopefuls):
         return Status("SLAP, or a bot will" if seat in scene.warned else "SLAP it!", lit=True)

@@ -1,5 +1,6 @@
 """Words for the whole table: the banner, the heading and notices."""
 
+from operator import attrgetter
 from typing import NamedTuple
 
 from engine.contracts.scene import LAST_FLIPS, stakes
@@ -90,7 +91,7 @@ def _why_won(view: View) -> str:
     if view.stopped:
         return "No person is left in the game"
     if second in view.out:
-        return ""
+        return "With every card"
     is_tied = view.counts[winner] == view.counts[second]
     return "Level on cards, so by the tie-break" if is_tied else "With the most cards"
 
@@ -109,8 +110,9 @@ def _in_play(frame: Frame, view: View) -> Banner:
         return Banner(f"{frame.called(out.seat)} is out!", way_back, ALARM)
     if burn and burn.t_us == latest_us and frame.before(burn.t_us + NEWS_US):
         cost = f"burns {counted(burn.count, 'card')}" if burn.count else "slapped wrongly"
-        names = either(PATTERNS[name].words.lower() for name in scene.rules.patterns) or "pattern"
-        why = f"That was no {names}" if burn.reason == "no_pattern" else BURN_REASONS[burn.reason]
+        # A rule, and not a verdict, since the next card may come while it is up.
+        names = either(PATTERNS[name].words.lower() for name in scene.rules.patterns)
+        why = f"Only slap: {names}" if names and burn.reason == "no_pattern" else BURN_REASONS[burn.reason]
         return Banner(f"{frame.called(burn.seat)} {cost}", why, ALARM)
     if view.challenger and view.chances:
         left = "LAST CHANCE" if view.chances == 1 else f"{view.chances} chances"
@@ -133,9 +135,11 @@ def _how(frame: Frame, view: View, taken: Taken) -> str:
     cheer = "What a pile! " * (stakes(taken.count) == 2)
     if not (race := view.taking_race):
         return f"{cheer}Challenge won"
-    if slowed_slap := next((slap for slap in race.slaps if slap.delay_us), None):
-        why = "for being ahead" if frame.scene.rules.handicap_ms else "for flipping on it"
-        return f"{frame.called(slowed_slap.seat)} was slowed {why}"
+    first = min(race.slaps, key=attrgetter("reaction_us"))
+    if first.delay_us and not frame.scene.rules.handicap_ms:
+        return f"{frame.called(first.seat)} was slowed for flipping on it"
+    if first.seat != taken.seat and first.delay_us:
+        return f"{frame.called(first.seat)} was first, but is slowed"
     return f"{cheer}{PATTERNS[race.pattern].words}!"
 
 

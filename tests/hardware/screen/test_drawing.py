@@ -97,7 +97,7 @@ def no_system_fonts(monkeypatch):
         ("last-flips", ["5 flips left", "Most cards wins"]),
         ("countdown", ["3", "Ana flips first"]),
         ("dead-heat", ["A dead heat!", "level", "+0.02 s"]),
-        ("burn", ["Cobra bot burns 1 card", "That was no double or sandwich", "3:51"]),
+        ("burn", ["Cobra bot burns 1 card", "Only slap: double or sandwich", "3:51"]),
         ("challenge-lost", ["Ben takes 6 cards!", "Challenge won"]),
         ("hint", ["SANDWICH", "Sandwich! SLAP it", "SLAP it!"]),
         ("deal-in", ["SLAP to be dealt in", "Not your turn", "169 flips left"]),
@@ -106,7 +106,7 @@ def no_system_fonts(monkeypatch):
         ("out", ["Ben is out!", "OUT", "SLAP to get back in"]),
         ("last-look", ["Last look", "Ana takes it, unless there is a pattern", "Challenging"]),
         ("back-in", ["Ben is back in!"]),
-        ("handicap", ["slowed 0.08 s", "Ana was slowed for being ahead"]),
+        ("handicap", ["slowed 0.08 s", "Ana was first, but is slowed"]),
         ("flipped-on-it", ["Chloé was slowed for flipping on it"]),
         ("paused", ["The power was cut.", "SLAP to play on"]),
         ("result", ["Ana wins!", "2nd place", "412 ms", "CLOSEST RACE", "The comeback", "won from 3 cards"]),
@@ -378,7 +378,7 @@ def test_no_sidebar_is_empty_or_there_twice_and_a_result_has_no_house_rules(word
 
 @pytest.mark.parametrize("name", ["out", "back-in", "result"])
 def test_a_big_moment_moves(name):
-    assert pixels(drawn(SCREENS[name])) != pixels(drawn(SCREENS[name], now_us=100_000))
+    assert pixels(drawn(SCREENS[name], now_us=-100_000)) != pixels(drawn(SCREENS[name], now_us=100_000))
 
 
 def test_the_seats_colours_differ_for_someone_with_deuteranopia():

@@ -59,7 +59,7 @@ def test_the_rules_make_way_in_play_and_come_back_for_a_person_who_errs(words, l
     hands = {1: "5H 9C", 2: "6S 4D"}
     assert not {"SLAP THESE", "CHALLENGES"} & set(words(SCREENS["challenge"], layout))
     said = words(played(hands, "f1@0 s2@500", "classic", 600), layout)
-    assert ("That was no double or sandwich" in said, "SLAP THESE" in said) == (True, layout == "upright")
+    assert ("Only slap: double or sandwich" in said, "SLAP THESE" in said) == (True, layout == "upright")
 
 
 def test_a_bots_panel_gives_no_order_on_its_turn(put):  # noqa: F811

@@ -20,7 +20,12 @@ BY_HAND = {  # the rules, the presses, and seat 1's and seat 2's hands with a pa
     "after a slap": (CLASSIC, "f1 f2 s1 f1 f2", ("2C 7C 9C", "2D 7D 8D"), ("2C 7C 9C", "2D 6D 8D")),
     "after a burn": (CLASSIC, "f1 s1 f2", ("7C 2C 9C", "7D 8D"), ("7C 2C 9C", "6D 8D")),
     "last pile": (replace(CLASSIC, flip_limit=2), "f1 f2", ("7C 2C", "7D 8D"), ("7C 2C", "6D 8D")),
-    "one try": (PRESETS["slapjack"], "f1 f2", ("7C", "JD 8D", "2H"), ("7C", "6D 8D", "2H")),
+    "one try": (
+        replace(PRESETS["slapjack"], slap_back_in="once"),
+        "f1 f2",
+        ("7C", "JD 8D", "2H"),
+        ("7C", "6D 8D", "2H"),
+    ),
     "going out": (PRESETS["quick"], "f1 f2", ("7C 2C", "7D", "2H"), ("7C 2C", "6D", "2H")),
 }
 

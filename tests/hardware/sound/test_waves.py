@@ -19,7 +19,7 @@ def heard_db(name):
 def test_a_sound_is_short_audible_and_ends_without_a_click(name):
     sound = SOUNDS[name]
     assert len(sound) < 2.2 * RATE
-    assert -27 < heard_db(name) < -9
+    assert -27 < heard_db(name) < -7
     assert abs(sound[0]) + abs(sound[-1]) < 50
 
 
