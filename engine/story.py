@@ -7,7 +7,7 @@ from operator import attrgetter
 from msgspec import Struct
 
 from engine.events import Burned, Event, Flipped, Taken
-from engine.races import Race
+from engine.races import Race, closest_race
 from engine.record import Header, Record
 from engine.referee import Referee
 from engine.seating import Seating
@@ -60,11 +60,11 @@ def story_of(record: Record, referee: Referee, events: Sequence[Event]) -> Story
 
     # The cards and the races tell of a seat, and so of a person only if one had it throughout.
     stayed = seating.people - {mark.joined for mark in record.marks}
-    resolution_us, doubts = record.header.labels.resolution_us, record.doubts
-    sure = [
-        race for race in referee.races if not (race.is_in_doubt(doubts) or race.is_dead_heat(resolution_us))
+    closest = closest_race(race for race in referee.races if not race.is_in_doubt(record.doubts))
+    is_clear = closest and closest.is_close and not closest.is_dead_heat(record.header.labels.resolution_us)
+    feats = [
+        each for each in _feats(referee.places, held, closest if is_clear else None) if each[0] in stayed
     ]
-    feats = [each for each in _feats(referee.places, held, sure) if each[0] in stayed]
     awards: dict[int, Award] = {}
     for seat, award in sorted(
         [*feats, *_awards(by_people, by_bots)], key=lambda each: KINDS.index(each[1].kind)
@@ -133,17 +133,14 @@ def _awards(people: _Deeds, bots: _Deeds) -> Iterator[tuple[int, Award]]:
         yield from ((seat, Award(kind, value)) for seat, value in own.items() if value)
 
 
-def _feats(places: tuple[int, ...], held: list[Counts], races: list[Race]) -> Iterator[tuple[int, Award]]:
-    winner = places[0]
-    fewest = min(counts[winner] for counts in held)
-    if 4 * fewest <= held[0][winner] >= 8:
+def _feats(places: tuple[int, ...], held: list[Counts], closest: Race | None) -> Iterator[tuple[int, Award]]:
+    winner, deck = places[0], sum(held[0].values())
+    fewest = min(counts[winner] for counts in held if sum(counts.values()) == deck)  # between piles
+    if 4 * fewest <= held[0][winner]:
         yield winner, Award("comeback", fewest)
-    if close := [race for race in races if race.is_close]:
-        closest = min(close, key=lambda race: race.slaps[1].margin_us)
+    if closest:
         yield closest.slaps[0].seat, Award("photo_finish", closest.slaps[1].margin_us)
     for seat in places:
-        ahead = sum(
-            all(count < counts[seat] for other, count in counts.items() if other != seat) for counts in held
-        )
+        ahead = sum(counts[seat] > max(counts[other] for other in places if other != seat) for counts in held)
         if 2 * ahead > len(held):
             yield seat, Award("front_runner", 100 * ahead // len(held))

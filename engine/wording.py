@@ -9,6 +9,7 @@ PLACES = ("", "1st", "2nd", "3rd", "4th")
 MATCH_IS_NEXT = "A match is next"
 FLIP_S = 0.9  # what a flip adds to a game, with its share of races, last looks and settles
 
+_OWN = "This table's own rules"
 # What each preset is, and the minutes that it takes if it has no limit. See bench/README.md.
 _PRESETS: dict[str, tuple[str, float]] = {
     "classic": ("Win all the cards", 6),
@@ -50,13 +51,25 @@ def slowed(delay_us: int) -> str:
 
 def preset_words(name: str, rules: Rules) -> tuple[str, str]:
     """What a preset is and how long it lasts, with the house's own `rules` for it."""
-    what, usual_minutes = _PRESETS.get(name, ("This table's own rules", 0))
+    what, usual_minutes = _PRESETS.get(name, (_OWN, 0))
+    if _gist(rules) != _gist(PRESETS.get(name, rules)):
+        what = _OWN
     limit_s = min(rules.time_limit_s or inf, (rules.flip_limit or inf) * FLIP_S)
     if limit_s < 45:
         return what, "Under 1 min"
     is_usual = rules == PRESETS.get(name, rules)
     minutes = max(1, round(limit_s / 30) / 2) if limit_s < inf else usual_minutes * is_usual
     return what, f"{minutes:g} min" if minutes else "No limit"
+
+
+def _gist(rules: Rules) -> tuple[object, ...]:
+    """The rules that a preset's words speak of."""
+    return (
+        rules.patterns,
+        rules.slap_back_in,
+        bool(rules.flip_limit or rules.time_limit_s),
+        bool(rules.handicap_ms),
+    )
 
 
 def titled(text: str) -> str:

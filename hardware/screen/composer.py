@@ -86,9 +86,8 @@ def _middle(pen: Pen, frame: Frame, layout: Layout) -> None:
     else:
         sidebars(pen, frame, layout)
     if not (view and frame.playing):
-        readers = (
-            [scene.solo.seat] if scene.solo else frame.readers(view.places[0]) if view and view.places else []
-        )
+        winner = view.places[0] if view and view.places else 0
+        readers = [scene.solo.seat] if scene.solo else frame.readers(winner)
         PAGES[scene.phase](pen.at(*layout.middle(*readers)), frame)
 
 

@@ -28,7 +28,7 @@ def moments(scene: Scene) -> Iterator[Moment]:
     view = replace(dealt, flips=game.rules.flip_limit or 1)
     for seat in seats:
         for each in _of_a_seat(view, seat, seats):
-            yield from ((replace(game, view=each), now_us) for now_us in (0, 300_000))
+            yield from ((replace(game, view=each), now_us) for now_us in (0, 300_000, 10**6))
     for name in game.rules.patterns[:1]:
         yield replace(game, view=replace(view, pile=tuple(PATTERNS[name].sample.split())), hint=name), 0
     yield from ((replace(game, view=each), 0) for each in _piles(view, seats[0]))
@@ -43,6 +43,7 @@ def _of_a_seat(view: View, seat: int, seats: tuple[int, ...]) -> Iterator[View]:
         yield replace(view, taken=replace(taken, reason="challenge", count=count, pile=pile))
     yield replace(view, lockouts={seat: 10**7}, burn=Burned(0, seat, 1, "no_pattern", seat))
     yield replace(view, out=(seat,), went_out=WentOut(0, seat))
+    yield replace(view, pile=DECK[:1], places=tuple(clockwise(seat, seats)))
 
 
 def _piles(view: View, challenger: int) -> Iterator[View]:

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from msgspec.structs import replace
 
 from engine.bots import LEVELS
 from engine.events import Ended, Taken
@@ -141,6 +142,13 @@ def test_family_gives_the_slower_bot_a_real_chance():
 )
 def test_a_presets_length_follows_the_houses_own_rules(name, rules, length):
     assert preset_words(name, rules)[1] == length
+
+
+def test_a_preset_loses_its_words_only_if_the_house_has_made_them_untrue():
+    assert preset_words("party", replace(PRESETS["party"], burn=3))[0].startswith("Five patterns")
+    assert (
+        preset_words("party", replace(PRESETS["party"], patterns=("double",)))[0] == "This table's own rules"
+    )
 
 
 def test_each_preset_has_words_of_its_own():

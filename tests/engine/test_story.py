@@ -9,10 +9,11 @@ from engine.bot_game import play_bots
 from engine.bots import LEVELS
 from engine.cards import DECK, SEATS, deal_out
 from engine.events import Burned, Flipped, Taken
-from engine.record import Header, Labels, Mark
+from engine.record import Header, Labels, Mark, Record
 from engine.replay import replay
 from engine.rules import PRESETS
-from engine.story import KINDS, MOMENTS, story_of
+from engine.story import KINDS, MOMENTS, Award, story_of
+from tests.engine.games import Game
 
 
 def game(seed, marks=(), bots=None):
@@ -60,6 +61,24 @@ def test_everybody_gets_an_award_that_is_true_and_every_kind_is_given():
             assert is_true(award, seat, referee, events), (seed, seat, award)
             given.add(award.kind)
     assert given == set(KINDS)
+
+
+def story_of_script(hands, script, **rules):
+    played = Game(hands, script, **rules)
+    return story_of(
+        Record(Header({s: tuple(h.split()) for s, h in hands.items()}, 1)), played.referee, played.events
+    )
+
+
+def test_cards_that_are_only_in_the_pile_make_no_comeback():
+    hands = {1: "2H 3H 4H 5H 6H 7H 8H JH", 2: "6S 7S 8S 9S TS 2S 3S 9C"}
+    assert story_of_script(hands, "f1 f2 " * 8).awards[1] == Award("biggest_pile", 16)
+
+
+def test_nobody_won_the_closest_race_if_it_was_a_dead_heat():
+    script = "f1 f2 s1@2400 s2@2400 f1@4000 f2 s2@5400 s1@5430"
+    story = story_of_script({1: "5H 6H 9C", 2: "5S 6S 7D 8D"}, script, flip_limit=4)
+    assert [award.kind for _, award in sorted(story.awards.items())] == ["steady_hand", "front_runner"]
 
 
 def test_the_story_runs_from_the_deal_to_the_end():

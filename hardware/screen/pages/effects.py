@@ -48,7 +48,7 @@ def swept_us(frame: Frame, taken: Taken) -> int:
     """When a taken pile leaves. With no last look, a challenge's last card needs the settle to be seen."""
     rules = frame.scene.rules
     is_unseen = taken.reason == "challenge" and not rules.last_look_ms
-    return taken.t_us + (rules.settle_ms * 1000 if is_unseen else IMPACT_US)
+    return taken.t_us + max(IMPACT_US, rules.settle_ms * 1000 * is_unseen)
 
 
 def count_of(frame: Frame, view: View, seat: int) -> int:
@@ -56,7 +56,7 @@ def count_of(frame: Frame, view: View, seat: int) -> int:
     count, taken = view.counts[seat], view.taken
     if _is_dealing(frame, view):
         return round(count * frame.share(0, DEALT_US))
-    if frame.playing and taken and taken.seat == seat:
+    if frame.playing and not view.places and taken and taken.seat == seat:
         landed = frame.share(swept_us(frame, taken) + FLIGHT_US, min(taken.count, MOST_FLYING) * TALLY_US)
         return max(0, count - round(taken.count * (1 - landed)))
     return count

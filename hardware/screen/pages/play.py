@@ -29,7 +29,7 @@ def middle(table: Pen, frame: Frame, view: View, layout: Layout) -> None:
     if taken and not frame.before(swept_us(frame, taken)):
         table.at(*layout.pile).put(BURSTS[stakes(taken.count)])
     elif not (taken or view.pile):
-        _before_the_first_card(table.at(*layout.middle()), frame)
+        _before_the_first_card(table.at(*layout.middle(*frame.readers(0))), frame)
     movements(table, frame, view, layout)
     if taken:
         _taking(table, frame, view, taken, layout)
@@ -42,11 +42,14 @@ def middle(table: Pen, frame: Frame, view: View, layout: Layout) -> None:
 def stakes_signs(table: Pen, frame: Frame, view: View, layout: Layout) -> None:
     """The pile's size for each reader, and where there is room, what else is pressing."""
     scene, taken, burn = frame.scene, view.taken, view.burn
+    cards = view.pile_size if view.pile else 0
+    if taken and not view.pile and frame.before(taken.t_us + 2 * SWING_US):  # the hand lands first
+        cards = taken.count
     for spot in layout.counters:
         pen = table.at(*spot)
-        if view.pile:
-            size = stakes(view.pile_size)
-            _counter(pen, str(view.pile_size), "IN THE PILE", *PILE_COLOURS[size], spiked=size == 2)
+        if cards:
+            size = stakes(cards)
+            _counter(pen, str(cards), "IN THE PILE", *PILE_COLOURS[size], spiked=size == 2)
         elif taken:
             name, is_big = frame.called(taken.seat), stakes(taken.count) == 2
             _counter(pen, f"+{taken.count}", name, SEAT[taken.seat], CREAM, INK, spiked=is_big)

@@ -88,7 +88,7 @@ def house_rules(pen: Pen, rules: Rules) -> None:
     lines += COMEBACKS[rules.slap_back_in]
     if rules.slap_back_in == "always":
         wait_ms = rules.out_lockout_ms
-        lines += [f"Miss, and wait {wait_ms / 1000:g} s" if wait_ms else "Miss, and you stay out"]
+        lines += [f"Miss while out: {wait_ms / 1000:g} s" if wait_ms else "Miss, and you stay out"]
     listed(pen, "HOUSE RULES", lines)
 
 

@@ -82,8 +82,11 @@ def panel(pen: Pen, frame: Frame, seat: int) -> None:
         view.delays_us.get(seat, 0) if view and not view.places else 0,
         frame.keys,
     )
-    if locked is not None:
-        _lockout(pen.at(-256, 0), frame, locked)
+    if burn and frame.before(burn.t_us + STING_US):
+        pen.at(-258, 0, zoom=0.58).put(CROSS)
+    elif locked is not None:
+        long_ms = scene.rules.out_lockout_ms if view and seat in view.out else None
+        _lockout(pen.at(-256, 0), frame, locked, long_ms or scene.rules.lockout_ms)
     elif seat in scene.newcomers and seated:
         badge(pen, seat, -256, 0, 84)
     elif seated:
@@ -91,8 +94,6 @@ def panel(pen: Pen, frame: Frame, seat: int) -> None:
     else:
         pen.put(slab(80, 80, 40, "none", SEAT[seat], 4), -256, 0)
         write(pen, str(seat), -256, 0, 63, SEAT[seat])
-    if burn and frame.before(burn.t_us + STING_US):
-        pen.at(-258, 0, zoom=0.64).put(CROSS)
 
 
 def _shaken(frame: Frame, view: View, seat: int) -> int:
@@ -139,9 +140,9 @@ def _bracket(seat: int) -> Shape:
     return Shape(70, 138, path(outline, stroke=SEAT[seat], line=10))
 
 
-def _lockout(pen: Pen, frame: Frame, free_us: int) -> None:
+def _lockout(pen: Pen, frame: Frame, free_us: int, lockout_ms: int) -> None:
     pen.put(_PADLOCK, 0, -10)
-    step_us = max(1, frame.scene.rules.lockout_ms * 1000 // LOCKOUT_STEPS)
+    step_us = max(1, lockout_ms * 1000 // LOCKOUT_STEPS)
     left = frame.steps_to(free_us, step_us) if frame.before(free_us) else 0
     for step in range(min(left, LOCKOUT_STEPS)):
         pen.put(slab(8, 12, 2, ALARM), step * 11 - 38, 42)

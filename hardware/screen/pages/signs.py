@@ -3,7 +3,7 @@
 from operator import attrgetter
 from typing import NamedTuple
 
-from engine.contracts.scene import LAST_FLIPS, stakes
+from engine.contracts.scene import DEALT_US, LAST_FLIPS, stakes
 from engine.contracts.wiring import SERVICE
 from engine.events import Taken
 from engine.patterns import PATTERNS
@@ -112,7 +112,7 @@ def _in_play(frame: Frame, view: View) -> Banner:
         cost = f"burns {counted(burn.count, 'card')}" if burn.count else "slapped wrongly"
         # A rule, and not a verdict, since the next card may come while it is up.
         names = either(PATTERNS[name].words.lower() for name in scene.rules.patterns)
-        why = f"Only slap: {names}" if names and burn.reason == "no_pattern" else BURN_REASONS[burn.reason]
+        why = f"Only {names}" if names and burn.reason == "no_pattern" else BURN_REASONS[burn.reason]
         return Banner(f"{frame.called(burn.seat)} {cost}", why, ALARM)
     if view.challenger and view.chances:
         left = "LAST CHANCE" if view.chances == 1 else f"{view.chances} chances"
@@ -128,7 +128,9 @@ def _in_play(frame: Frame, view: View) -> Banner:
         )
     if (left_flips := scene.flips_left) is not None and left_flips <= LAST_FLIPS:
         return Banner(_to_go(left_flips), "Most cards wins", CREAM, WINE)
-    return Banner("", f"{frame.called(view.turn)} flips first" if view.turn and not view.flips else "")
+    if view.turn and not view.flips and not (scene.counts_in and frame.before(DEALT_US)):
+        return Banner("", f"{frame.called(view.turn)} flips first")
+    return Banner("")
 
 
 def _how(frame: Frame, view: View, taken: Taken) -> str:

@@ -15,8 +15,4 @@ class Repeats:
         self._slapped_us[seat] = t_us
 
     def is_repeat(self, t_us: int, seat: int) -> bool:
-        """Take a slap. A repeat may itself be repeated."""
-        is_repeat = SOONEST_US <= t_us - self._slapped_us.pop(seat, -NEVER) < LATEST_US
-        if is_repeat:
-            self.expect(t_us, seat)
-        return is_repeat
+        return SOONEST_US <= t_us - self._slapped_us.get(seat, -NEVER) < LATEST_US

@@ -159,7 +159,7 @@ class GameMode(Mode):
             answer = (
                 walk_up.arrive(game_us, edge.button, not self.context.dashboard.match) if walk_up else None
             )
-            if walk_up and seat in seating.people:
+            if walk_up and kind == "slap" and seat in seating.people:
                 self._repeats.expect(t_us, seat)
             if answer is None and seat in seating.bots:  # a bot's seat is the bot's alone
                 answer = "SLAP to take this seat" if walk_up else "A bot is playing here"

@@ -39,7 +39,8 @@ class LobbyMode(Mode):
         # Friends who all slap for the lobby do not mean to leave it.
         self._arriving_us = dict.fromkeys(handover.arriving, t_us + ARRIVAL_US)
         self._flips = Holds[int](HOLD_US)  # by seat
-        self._chooser, self._step_us = 0, NEVER  # the seat whose hold goes through the games
+        self._choosers: set[int] = set()  # whose holds go through the games
+        self._steps_us: list[int] = []
         self._repeats = Repeats()
         for seat in self.lineup.people:
             self._repeats.expect(t_us, seat)
@@ -66,7 +67,7 @@ class LobbyMode(Mode):
         return {
             self._give_up: self._idle_us,
             self._begin_choosing: self._flips.due_us,
-            self._next_game: self._step_us,
+            self._next_game: self._steps_us[0] if self._choosers and self._steps_us else NEVER,
         }
 
     def follow_orders(self) -> None:
@@ -93,26 +94,26 @@ class LobbyMode(Mode):
         self.ending = "idle"
 
     def _begin_choosing(self, t_us: int) -> None:
-        """If several hold, the games go by no faster."""
-        self._step_us = self._step_us if self._chooser else t_us
-        self._chooser = self._flips.take()
+        """If several hold, the games go by no faster. They go round twice, since a button may be stuck."""
+        if not (self._choosers and self._steps_us):
+            self._steps_us = [t_us + step * STEP_US for step in range(2 * len(self._presets))]
+        self._choosers.add(self._flips.take())
 
     def _next_game(self, t_us: int) -> None:
         titles = list(self._presets)
         title = titles[(titles.index(self.lineup.title) + 1) % len(titles)]
         self.lineup = Lineup(self.lineup.players, title, self._presets[title])
-        self._step_us = t_us + STEP_US
+        del self._steps_us[0]
 
     def _let_go(self, seat: int) -> bool:
         """Returns whether that was a tap of its flip."""
-        if seat == self._chooser:
-            self._chooser, self._step_us = 0, NEVER
+        self._choosers.discard(seat)
         return self._flips.release(seat)
 
     def _join_or_leave(self, t_us: int, seat: int) -> None:
         is_arriving = t_us < self._arriving_us.pop(seat, 0)
         is_repeat = self._repeats.is_repeat(t_us, seat)
-        self._repeats.expect(t_us, seat)
+        self._repeats.expect(t_us, seat)  # so that a flurry of any length counts once
         if is_arriving or is_repeat:
             return
         if seat in self.lineup.people:

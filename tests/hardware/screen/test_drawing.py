@@ -97,7 +97,7 @@ def no_system_fonts(monkeypatch):
         ("last-flips", ["5 flips left", "Most cards wins"]),
         ("countdown", ["3", "Ana flips first"]),
         ("dead-heat", ["A dead heat!", "level", "+0.02 s"]),
-        ("burn", ["Cobra bot burns 1 card", "Only slap: double or sandwich", "3:51"]),
+        ("burn", ["Cobra bot burns 1 card", "Only double or sandwich", "3:51"]),
         ("challenge-lost", ["Ben takes 6 cards!", "Challenge won"]),
         ("hint", ["SANDWICH", "Sandwich! SLAP it", "SLAP it!"]),
         ("deal-in", ["SLAP to be dealt in", "Not your turn", "169 flips left"]),

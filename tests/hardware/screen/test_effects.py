@@ -59,7 +59,12 @@ def test_the_rules_make_way_in_play_and_come_back_for_a_person_who_errs(words, l
     hands = {1: "5H 9C", 2: "6S 4D"}
     assert not {"SLAP THESE", "CHALLENGES"} & set(words(SCREENS["challenge"], layout))
     said = words(played(hands, "f1@0 s2@500", "classic", 600), layout)
-    assert ("Only slap: double or sandwich" in said, "SLAP THESE" in said) == (True, layout == "upright")
+    assert ("Only double or sandwich" in said, "SLAP THESE" in said) == (True, layout == "upright")
+
+
+def test_a_wrong_slap_in_party_names_all_five_patterns(words):  # noqa: F811
+    said = words(played({1: "5H 9C", 2: "6S 4D"}, "f1@0 s2@500", "party", 600))
+    assert "Only double, sandwich, top and bottom, tens or marriage" in said
 
 
 def test_a_bots_panel_gives_no_order_on_its_turn(put):  # noqa: F811

@@ -59,6 +59,15 @@ def test_two_who_hold_go_through_the_games_no_faster():
     assert (table.phase, latest(table, "lineup")["title"]) == ("lobby", "slapjack")
 
 
+def test_a_hold_outlasts_a_neighbours_and_a_stuck_button_stops_after_two_laps():
+    table = lobby(1, 2)
+    table.flip(1, hold_ms=30_000)
+    table.flip(2, hold_ms=500)
+    table.wait(s=20)
+    titles = [event["title"] for event in table.events if event["event"] == "lineup"][2:]
+    assert titles == ["party", "slapjack", "quick", "family", "reflex", "classic"] * 2
+
+
 def test_the_lobby_remembers_the_last_game_after_the_table_has_been_idle():
     table = lobby(1)
     table.flip(1, hold_ms=1400)

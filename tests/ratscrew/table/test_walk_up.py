@@ -119,7 +119,15 @@ def test_taking_over_a_bot_with_a_double_slap_burns_nothing_and_a_later_slap_cou
         assert bench.press("slap", 2) is None
         bench.wait(0.25)
     assert (bench.scene.players[2].bot, bench.scene.view.counts[2]) == (None, 7)
-    bench.wait(0.5)
+    assert bench.press("slap", 2) == "burned"
+
+
+def test_a_slap_straight_after_coming_back_with_a_flip_counts():
+    bench = walk_up(LONG)
+    bench.press("flip", 1)
+    bench.wait(11)
+    bench.press("flip", 2)
+    bench.wait(0.3)
     assert bench.press("slap", 2) == "burned"
 
 
