@@ -1,13 +1,16 @@
 """Art, and the pictures of it that have been rendered."""
 
+import ctypes
 from collections import OrderedDict
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import NamedTuple, Protocol
 
 import pygame
 from pygame import Surface
 
 Sprite = tuple[Surface, tuple[int, int, int, int]]  # and its left, top, width and height
+M_MMAP_THRESHOLD = -3  # in glibc's malloc.h
 
 
 class Art(Protocol):
@@ -32,6 +35,7 @@ class Gallery:
     """
 
     def __init__(self, screen: Surface, limits_bytes: Mapping[type, float]) -> None:
+        _return_large_blocks()
         self._screen = screen
         self._room_bytes = dict(limits_bytes)
         self.parts: dict[object, tuple[object, list[Sprite]]] = {}  # see `reused`
@@ -63,6 +67,12 @@ class Gallery:
         self._screen.blit(surface, (0, 0), (0, 0, 1, 1))
         self._screen.set_at((0, 0), corner)
         return surface
+
+
+def _return_large_blocks() -> None:
+    """Left to itself, glibc keeps the memory of pictures that have been freed: about 15 MB in a night."""
+    with suppress(AttributeError):
+        ctypes.CDLL(None).mallopt(M_MMAP_THRESHOLD, 256 * 1024)
 
 
 def _bytes(picture: Picture) -> int:

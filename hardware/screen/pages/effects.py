@@ -80,7 +80,7 @@ def _sweep(pen: Pen, frame: Frame, taken: Taken, layout: Layout) -> None:
             share = frame.share(from_us + card * STAGGER_US, FLIGHT_US)
             _fly(pen, share if share < 1 else None, card, start, seat)
     if stakes(taken.count) == 2:
-        _volley(pen.at(pile.x, pile.y), frame.progress(taken.t_us, BURST_US), taken.seat, 0)
+        _volley(pen.at(pile.x, pile.y), frame.progress(from_us, BURST_US), taken.seat, 0)
     if taken.back_in:
         _stars(pen.at(*seat), frame.progress(taken.t_us, BURST_US))
 

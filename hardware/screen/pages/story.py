@@ -1,6 +1,8 @@
 """The middle of a game's result: who held the cards when, the places, and the awards."""
 
-from functools import lru_cache
+from typing import NamedTuple
+
+from pygame import Surface
 
 from engine.story import Award, Story
 from engine.view import View
@@ -62,7 +64,7 @@ def _chart(pen: Pen, story: Story, height: int) -> None:
     """A band for each seat, as thick as its share of the cards in hand."""
     seats = tuple(story.held[0])
     shares = tuple(tuple(held[seat] / max(1, sum(held.values())) for seat in seats) for held in story.held)
-    pen.put(_bands(seats, shares, height))
+    pen.put(Bands(seats, shares, height))
     write(pen, "WHO HELD THE CARDS", 0, 24 - height / 2, 26, GOLD)
     write(pen, "Deal", 16 - WIDTH / 2, 24 - height / 2, 26, PALE, 1)
     write(pen, "End", WIDTH / 2 - 16, 24 - height / 2, 26, PALE, -1)
@@ -71,16 +73,23 @@ def _chart(pen: Pen, story: Story, height: int) -> None:
         write(pen, str(seat), 28 - WIDTH / 2, y, 26, INK)
 
 
-@lru_cache(2)
-def _bands(seats: tuple[int, ...], shares: tuple[tuple[float, ...], ...], height: int) -> Shape:
-    right, svg = WIDTH / 2 - 14, path(box(WIDTH - 6, height - 4, 18), NIGHT, opacity=0.85)
-    xs = [right * (2 * moment / (len(shares) - 1) - 1) for moment in range(len(shares))]
-    for row, seat in enumerate(seats):
-        top = " L".join(
-            f"{x:.1f} {_level(sum(each[:row]), height):.1f}" for x, each in zip(xs, shares, strict=True)
-        )
-        svg += path(f"M{top} V{_level(1, height)} H{-right}Z", SEAT[seat])
-    return Shape(WIDTH, height, svg)
+class Bands(NamedTuple):
+    """Its own kind of art, so that a night's charts cannot push the cards out of the gallery."""
+
+    seats: tuple[int, ...]
+    shares: tuple[tuple[float, ...], ...]  # of each seat, at each moment
+    height: int
+
+    def render(self, scale: float) -> tuple[Surface, float]:
+        seats, shares, height = self
+        right, svg = WIDTH / 2 - 14, path(box(WIDTH - 6, height - 4, 18), NIGHT, opacity=0.85)
+        for row, seat in enumerate(seats):
+            top = " L".join(
+                f"{right * (2 * moment / (len(shares) - 1) - 1):.1f} {_level(sum(each[:row]), height):.1f}"
+                for moment, each in enumerate(shares)
+            )
+            svg += path(f"M{top} V{_level(1, height)} H{-right}Z", SEAT[seat])
+        return Shape(WIDTH, height, svg).render(scale)
 
 
 def _level(share: float, height: int) -> float:
