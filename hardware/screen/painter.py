@@ -17,7 +17,7 @@ from hardware.screen.drawing.sprites import Gallery, Sprite
 from hardware.screen.pages.sidebars import QrCode
 from hardware.screen.pages.story import Bands
 
-GALLERY_BYTES = {Shape: 52e6, Text: 6e6, QrCode: 0.5e6, Bands: 2e6}  # at 1080p, before packing
+GALLERY_BYTES = {Shape: 52e6, Text: 6e6, QrCode: 0.5e6, Bands: 1.55e6}  # at 1080p, before packing
 
 
 class Painter:

@@ -102,18 +102,18 @@ def _taking(table: Pen, frame: Frame, view: View, taken: Taken, layout: Layout) 
     if is_lying := frame.before(swept_us(frame, taken)):
         heap(table, frame.scene.rules, len(taken.pile), taken.count - len(taken.pile), layout)
         top_cards(table, frame, taken.pile, layout)
-    facing, race = table.at(*layout.middle(*frame.readers(taken.seat))), view.taking_race
+    spot, race = layout.middle(*frame.readers(taken.seat)), view.taking_race
     if race and is_photo_finish(frame, race) and not is_lying:
-        photo_finish(facing, frame, race, swept_us(frame, taken))
+        photo_finish(table.at(*spot), frame, race, swept_us(frame, taken))
     elif taken.reason != "challenge":
         _slap(table, frame, taken, layout)
     elif not is_lying:
-        _challenge_won(facing, frame, taken)
+        _challenge_won(table.at(*spot._replace(zoom=1)), frame, taken)
 
 
 def _challenge_won(pen: Pen, frame: Frame, taken: Taken) -> None:
     """The card that nobody could answer."""
-    medal = pen.at(0, -40, zoom=1.5)
+    medal = pen.at(0, -40, zoom=1.5)  # an upright screen's counter has the same picture
     medal._replace(turns=0).put(disc(SEAT[taken.seat], CREAM))
     for card in [card for card in taken.pile if card[0] in frame.scene.rules.chances][-1:]:
         token(medal.at(0, -6, zoom=1.4), card, 0, 0)

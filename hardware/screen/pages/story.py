@@ -29,7 +29,7 @@ def story_page(pen: Pen, frame: Frame, view: View) -> None:
         _chart(pen.at(0, height / 2 - 275), story, height)
     for row, seat in enumerate(places):
         line = pen.at(0, height - 268 + ROW * (row + 0.5))
-        line.put(plate(WIDTH, ROW, SEAT[seat], row == 0))
+        line.put(plate(WIDTH, ROW, GOLD, row == 0))
         if row:
             write(line, PLACES[row + 1], -304, 0, 34, PALE)
         else:
