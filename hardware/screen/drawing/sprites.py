@@ -72,7 +72,7 @@ class Gallery:
 def _return_large_blocks() -> None:
     """Left to itself, glibc keeps the memory of pictures that have been freed: about 15 MB in a night."""
     with suppress(AttributeError):
-        ctypes.CDLL(None).mallopt(M_MMAP_THRESHOLD, 32 * 1024)
+        ctypes.CDLL(None).mallopt(M_MMAP_THRESHOLD, 128 * 1024)
 
 
 def _bytes(picture: Picture) -> int:
