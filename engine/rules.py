@@ -38,7 +38,7 @@ class Rules(Struct, frozen=True):
 
 # Each of these stops a trick in bench/trick_bots.py. The two times are longer than a slow player's slap.
 CLASSIC = Rules(last_look_ms=1200, handicap_by="cards", flip_penalty_ms=1000)
-_SHORT = replace(CLASSIC, slap_back_in="always", out_lockout_ms=10_000)  # nobody is left to watch
+_SHORT = replace(CLASSIC, slap_back_in="always", out_lockout_ms=10_000)  # with a limit, since few stay out
 _QUICK = replace(_SHORT, burn=2, flip_limit=170)
 PRESETS = {
     "classic": CLASSIC,
@@ -48,7 +48,7 @@ PRESETS = {
         slap_back_in="always",
         last_look_ms=1500,
     ),
-    "slapjack": replace(_SHORT, patterns=("jack",), chances={}, burn_to="flipper"),
+    "slapjack": replace(_SHORT, patterns=("jack",), chances={}, burn_to="flipper", flip_limit=130),
     "quick": _QUICK,
     "family": replace(_QUICK, handicap_ms=200),
     "match": replace(CLASSIC, burn=2, slap_window_ms=3000, auto_flip_ms=5000, flip_limit=267),

@@ -14,7 +14,7 @@ _OWN = "This table's own rules"
 _PRESETS: dict[str, tuple[str, float]] = {
     "classic": ("Win all the cards", 6),
     "party": ("Five patterns, and you can slap back in", 13),
-    "slapjack": ("Just slap the jacks", 1.5),
+    "slapjack": ("Just slap the jacks. Most cards wins", 0),
     "quick": ("Most cards wins, and you can slap back in", 0),
     "family": ("Like Quick, but whoever is ahead slaps slower", 0),
     "match": ("Most cards wins, as in a tournament", 0),

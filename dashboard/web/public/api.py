@@ -122,7 +122,7 @@ def _view(table: Live, view: View) -> dict[str, object]:
         "game": table.game,
         "counts": view.counts,
         "pile": view.pile[-TOP_CARDS:],
-        "pile_size": len(view.pile) + view.burned,
+        "pile_size": view.pile_size,
         "turn": view.turn,
         "chances": view.chances,
         "locked_out": sorted(view.lockouts),

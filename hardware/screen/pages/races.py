@@ -71,7 +71,5 @@ def verdict(race: Race, resolution_us: int, in_doubt: bool) -> tuple[str, str]:
 
 def seconds(span_us: int, resolution_us: int) -> str:
     """As in sport, and no finer than the buttons can tell."""
-    decimals = (
-        2 if resolution_us > COARSE_US else 3 if span_us >= 1000 else len(f"{10**6 // max(span_us, 1)}")
-    )
-    return f"{span_us / 1e6:.{min(decimals, 6)}f} s"
+    decimals = 2 if resolution_us > COARSE_US else 3 if span_us >= 1000 else 6
+    return f"{span_us / 1e6:.{decimals}f} s"
