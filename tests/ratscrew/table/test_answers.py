@@ -105,4 +105,4 @@ def test_attract_mode_uses_this_tables_seats(seats, actors):
         bench.wait(0.5)
         lessons.add(bench.scene.caption.partition("\n")[0])
     assert (bench.scene.seats, list(bench.scene.players)) == (seats, actors)
-    assert lessons == {"Take turns", "Any jack?", "A wrong slap", "Out of cards?", "Take every card"}
+    assert lessons == {"Take turns", "Any jack?", "A wrong slap", "Out of cards?", "Most cards wins"}
