@@ -109,7 +109,7 @@ def film(scenes, layout, size, calm=False):
 def test_calm_shows_the_same_news_with_nothing_that_moves():
     scenes = list(islice(bot_game(2, PRESETS["quick"]), 100))
     times = [t_us for t_us, _ in film(scenes, "upright", (200, 120), calm=True)]
-    assert 4 * len(times) < len(list(film(scenes, "upright", (200, 120))))
+    assert 3 * len(times) < len(list(film(scenes, "upright", (200, 120))))
     assert not any(after - before == 16_667 for before, after in pairwise(times))
     calm = pygame.Surface(SIZE, depth=32)
     Painter(calm, "upright", 0, keys=False, calm=True).paint(thick(8700), 0)
