@@ -15,6 +15,7 @@ from tools.scenes import played
 SIZE = 800, 480
 WHOLE = (0, 0, *SIZE)
 MIDDLE = 310, 100, 490, 320  # the pile, or the button that the setup asks for
+CARD_EDGE = 505, 90, 540, 330  # which the countdown does not reach
 CORNERS = {1: (0, 410, 300, 480), 2: (0, 0, 300, 70)}  # each seat's panel
 LOOKS = 100
 
@@ -56,7 +57,7 @@ def is_table(shot):
 
 
 def has_card(shot):
-    return is_table(shot) and area(shot, CREAM, MIDDLE) > 4000
+    return is_table(shot) and area(shot, CREAM, CARD_EDGE) > 3000
 
 
 def button_asked_for(shot):

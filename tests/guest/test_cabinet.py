@@ -5,7 +5,7 @@ from time import monotonic, sleep
 
 import pytest
 
-from hardware.screen.drawing.palette import ALARM
+from hardware.screen.drawing.palette import WINE
 from tests.guest import pixels
 from tests.guest.pixels import CORNERS, wait_to_see
 
@@ -145,12 +145,12 @@ def test_a_game_is_played_on_the_wiring_that_was_learnt(cabinet):
     assert lit(pi) == {TURN[other]}
     pi.tap(SLAP[other])  # one card is no pattern
     pi.wait_for_lamp(LOCKOUT[other])
-    wait_to_see(pi, "a lockout", lambda shot: pixels.area(shot, ALARM, CORNERS[other]) > 300)
+    wait_to_see(pi, "a lockout", lambda shot: pixels.area(shot, WINE, CORNERS[other]) > 5000)
     pi.wait_for_lamp(LOCKOUT[other], lit=False)
     pi.tap(SERVICE, seconds=2.5)  # abandons it
 
     assert pixels.card_on_the_pile(flipped) == deal["hands"][str(first)][0]
-    assert pixels.area(flipped, ALARM, CORNERS[other]) < 300
+    assert pixels.area(flipped, WINE, CORNERS[other]) < 5000
     assert (deal["input"], pi.outputs()) == ("gpio", set(LAMPS))
 
 
